@@ -1,0 +1,103 @@
+"""Array helpers that numpy lacks, or runs slowly along a short axis."""
+
+from functools import reduce
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+Array = NDArray[Any]
+Sparse = Any  # a scipy sparse array
+
+
+def ratio(top: Any, bottom: Any, otherwise: float = np.nan) -> Array:
+    """top / bottom, and `otherwise` where bottom is 0."""
+    result = np.full(np.broadcast(top, bottom).shape, otherwise, dtype=float)
+    return np.divide(top, bottom, out=result, where=np.asarray(bottom) != 0)
+
+
+def optional(value: Any) -> float | None:
+    """A float, or None for a value that does not exist."""
+    return None if value is None or not np.isfinite(value) else float(value)
+
+
+def dot(left: Array, right: Array) -> float:
+    """A long dot product without BLAS, whose threads cost more than they save here."""
+    return float(np.einsum("i,i", left, right))
+
+
+def row_max(table: Array) -> Array:
+    return reduce(np.maximum, table.T) if table.shape[1] <= 16 else table.max(axis=1)
+
+
+def row_sum(table: Array) -> Array:
+    return np.einsum("ij->i", table)
+
+
+def column_sum(table: Array) -> Array:
+    return np.einsum("ij->j", table, dtype=float)
+
+
+def shares(table: Array) -> Array:
+    """Rows that sum to 1; an empty row becomes uniform."""
+    return ratio(table, row_sum(table)[:, None], 1 / table.shape[1])
+
+
+_BLOCK_CELLS = 100_000  # stays in the processor's cache through all passes of the softmax
+
+
+def softmax_in_place(scores: Array) -> float:
+    """Turn rows of log scores into probabilities; returns the sum of the rows' log normalisers."""
+    total = 0.0
+    step = max(1, _BLOCK_CELLS // scores.shape[1])
+    for start in range(0, len(scores), step):
+        block = np.ascontiguousarray(scores[start : start + step].T)
+        top = block.max(axis=0)
+        block -= top
+        # The floor keeps denormal numbers, which are very slow, out of later products.
+        np.exp(np.maximum(block, -60, out=block), out=block)
+        sums = block.sum(axis=0)
+        block /= sums
+        scores[start : start + step] = block.T
+        total += float(top.sum(dtype=float) + np.log(sums).sum(dtype=float))
+    return total
+
+
+def softmax(scores: Array) -> Array:
+    result = scores.astype(float)
+    softmax_in_place(result)
+    return result
+
+
+def stable_order(keys: Array) -> Array:
+    """A stable argsort of non-negative integers; packing the position into the key allows a SIMD sort."""
+    bits = max(1, len(keys).bit_length())
+    if not len(keys) or int(keys.max()).bit_length() + bits > 63:
+        return np.argsort(keys, kind="stable")
+    packed = keys.astype(np.int64)
+    packed <<= bits
+    packed |= np.arange(len(keys))
+    packed.sort()
+    packed &= (1 << bits) - 1
+    return packed
+
+
+def renumbering(kept: Array, size: int) -> Array:
+    """Old code -> position in `kept`, or -1. It has a spare last entry, so that -1 maps to -1."""
+    codes = np.full(size + 1, -1, dtype=np.int32)
+    codes[kept] = np.arange(len(kept))
+    return codes
+
+
+def tally(rows: Array, columns: Array, shape: tuple[int, int], weights: Array | None = None) -> Sparse:
+    """A sparse table of how often each (row, column) occurs."""
+    values = np.ones(len(rows)) if weights is None else weights
+    return sparse.csr_array((values, (rows, columns)), shape=shape)
+
+
+def dense_tally(rows: Array, columns: Array, shape: tuple[int, int], weights: Array | None = None) -> Array:
+    cells = rows.astype(np.int64)
+    cells *= shape[1]
+    cells += columns
+    return np.bincount(cells, weights, minlength=shape[0] * shape[1]).reshape(shape)

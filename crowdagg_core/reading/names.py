@@ -1,0 +1,151 @@
+"""What a column's title says about its role."""
+
+import re
+from collections.abc import Sequence
+
+
+def _set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_PEOPLE = _set(
+    "annotator worker rater coder judge labeler labeller performer user username reviewer participant assessor "
+    "contributor grader evaluator observer turker respondent person student annotater ann tagger "
+    "anotador annotateur bewerter kodierer codeur evaluador"
+)
+_ITEMS = (
+    _set("item task instance example unit sample object stimulus segment utterance orig uid"),
+    _set(
+        "question sentence image img tweet post comment doc document subject case file filename pair clip record text"
+    ),
+)
+_LABELS = (
+    _set("label labels annotation response answer rating judgment judgement vote"),
+    _set("category class choice tag code decision value score grade output result verdict"),
+)
+_ID = _set("id ids no nr num number name key idx index uuid")
+_GOLD = _set("gold truth groundtruth golden goldlabel goldstandard truelabel gt")
+_GOLD_PHRASES = _set(
+    "true_label true_class true_answer correct_answer correct_label expected_label answer_key reference_label"
+)
+_TEXT = _set("text sentence content utterance tweet prompt body item_text question_text passage")
+_GROUP = _set("group batch batch_id group_id text_id doc_id document_id document doc hit hit_id topic")
+_SECONDS = _set(
+    "seconds duration time_spent lead_time work_time time_seconds duration_seconds duration_s secs"
+)
+_SUMMARIES = _set(
+    "majority consensus final aggregated aggregate adjudicated resolved agreement agree agreed disagreement "
+    "mean average avg median mode sum total count votes mv kappa variance var std match"
+)
+_SUGGESTIONS = _set(
+    "prediction predicted pred suggestion suggested pre preannotation model llm gpt chatgpt auto"
+)
+_NOTES = _set(
+    "comment comments note notes remark remarks feedback reason explanation timestamp date time confidence"
+)
+_PERSONAL = _set(
+    "ip ipaddress city region country latitude longitude address email mail zip postcode location phone"
+)
+
+
+def words(title: str) -> list[str]:
+    """'workerId', 'Worker ID' and 'worker_id' are the same two words."""
+    return re.findall(r"[^\W\d_]+|\d+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", title).casefold())
+
+
+def _core(title: str) -> list[str]:
+    """The words without 'id' and its kin, even where it is glued on."""
+    kept = [word for word in words(title) if word not in _ID]
+    return [
+        word[:-2] if word.endswith("id") and word[:-2] in _PEOPLE | _ITEMS[0] | _ITEMS[1] else word
+        for word in kept
+    ]
+
+
+def is_id(title: str) -> bool:
+    return _core(title) != words(title)
+
+
+def is_annotator(title: str) -> bool:
+    core = _core(title)
+    if words(title) in (["completed", "by"], ["annotated", "by"], ["labeled", "by"], ["labelled", "by"]):
+        return True
+    return bool(core) and core[-1] in _PEOPLE and (len(core) == 1 or (len(core) == 2 and is_id(title)))
+
+
+def names_a_person(title: str) -> bool:
+    """'rater 1', 'Coder B', 'annotator_anna'."""
+    return bool(_PEOPLE & set(words(title))) and not is_annotator(title)
+
+
+def is_gold(title: str) -> bool:
+    parts = words(title)
+    return (bool(_GOLD & set(parts)) and parts[0] != "is" and not is_id(title)) or "_".join(
+        parts
+    ) in _GOLD_PHRASES
+
+
+def is_content(title: str) -> bool:
+    """Whether the column holds the item itself, which two items may share, rather than its id."""
+    return not is_id(title) and bool(_ITEMS[1] & set(words(title)))
+
+
+def is_text(title: str) -> bool:
+    return "_".join(words(title)) in _TEXT
+
+
+def is_group(title: str) -> bool:
+    return "_".join(words(title)) in _GROUP
+
+
+def is_seconds(title: str) -> bool:
+    return "_".join(words(title)) in _SECONDS
+
+
+def is_personal(title: str) -> bool:
+    return bool(_PERSONAL & set(words(title)))
+
+
+def not_a_vote(title: str) -> str | None:
+    """Why a column that looks like labels holds nobody's votes."""
+    parts = set(words(title))
+    if parts & _SUMMARIES:
+        return "a summary of the others, neither gold nor a person"
+    if parts & _SUGGESTIONS:
+        return "model output"
+    return "notes, not labels" if parts & _NOTES else None
+
+
+def item_titles(titles: Sequence[str]) -> list[str]:
+    """The titles that could name the item, the likeliest first."""
+
+    def rank(title: str) -> int | None:
+        core = _core(title)
+        if len(core) == 1 and core[0] in _ITEMS[0]:
+            return 0
+        if len(core) == 1 and core[0] in _ITEMS[1]:
+            return 1 if is_id(title) and "name" not in words(title) else 4
+        if not core and words(title):
+            return 2
+        other = set(core) & (_PEOPLE | _LABELS[0] | _LABELS[1] | {"assignment", "batch", "group", "session"})
+        return 3 if words(title)[-1:] in (["id"], ["ids"]) and not other else None
+
+    ranks = {title: found for title in titles if (found := rank(title)) is not None}
+    return sorted(ranks, key=ranks.__getitem__)
+
+
+def label_titles(titles: Sequence[str]) -> list[str]:
+    """The titles that say 'label', from the clearest kind that occurs."""
+    for kind in ({"label"}, *_LABELS):
+        if found := [title for title in titles if len(words(title)) == 1 and words(title)[0] in kind]:
+            return found
+    return []
+
+
+def known_roles(titles: Sequence[str]) -> int:
+    return (
+        bool(item_titles(titles))
+        + bool(label_titles(titles))
+        + any(map(is_annotator, titles))
+        + any(map(is_gold, titles))
+    )

@@ -1,0 +1,197 @@
+"""A crowd built from a few settings, with the truth that was planted in it."""
+
+import string
+from dataclasses import dataclass, fields
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from crowdagg_core import limits
+from crowdagg_core.annotations import FROM_FILE, Annotations, Annotators, Items, Rows, Strings
+from crowdagg_core.arrays import Array
+from crowdagg_core.building import build
+from crowdagg_core.categories import Categories, in_natural_order
+from crowdagg_core.errors import CrowdaggError
+
+KINDS = {
+    "careful": "Right as often as the accuracy of careful annotators says.",
+    "noisy": "Like the careful ones, with a lower accuracy.",
+    "biased": "Careful, but often falls back on a favourite label.",
+    "random": "Picks any label at random.",
+    "constant": "Always gives the same label.",
+    "adversarial": "Knows the answer, and gives the next label instead.",
+    "copying": "Copies one colleague, mistakes included.",
+    "second_school": "Careful, but reads some items differently, as all of this school do.",
+}
+_SHARES = ("skew", "difficulty", "accuracy", "noisy_accuracy", "bias", "disputed", "gold_share")
+
+
+@dataclass(frozen=True)
+class Crowd:
+    """The settings of a simulation. The fields named in `KINDS` count annotators."""
+
+    items: int = 200
+    categories: int = 3
+    skew: float = 0.0  # each category is (1 - skew) times as common as the one before
+    labels_per_item: int = 0  # 0: everyone labels everything. Copies come on top.
+    difficulty: float = 0.0  # how far errors gather on hard items; mean accuracy stays as set
+    careful: int = 10
+    noisy: int = 0
+    biased: int = 0
+    random: int = 0
+    constant: int = 0
+    adversarial: int = 0
+    copying: int = 0
+    second_school: int = 0
+    accuracy: float = 0.85
+    noisy_accuracy: float = 0.6
+    bias: float = 0.5  # how often a biased annotator gives the favourite, whatever the item
+    shared_bias: bool = False  # all favour the first category
+    disputed: float = 0.2  # the share of items that the second school reads differently
+    batch: int = 1  # items that go to the same annotators together
+    gold_share: float = 1.0
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        for field in fields(self):
+            if not 0 <= getattr(self, field.name) <= (1 if field.name in _SHARES else 2**63):
+                raise CrowdaggError(
+                    f"{field.name} must be {'from 0 to 1' if field.name in _SHARES else '0 or more'}."
+                )
+        if self.items < 1 or self.categories < 2 or self.batch < 1:
+            raise CrowdaggError("A crowd needs at least one item, two categories and a batch size of one.")
+        if self.annotators == self.copying:
+            raise CrowdaggError("A crowd needs at least one annotator who does not copy.")
+
+    @property
+    def annotators(self) -> int:
+        return sum(getattr(self, kind) for kind in KINDS)
+
+    @property
+    def class_shares(self) -> Array:
+        weights = (1 - self.skew) ** np.arange(self.categories)
+        return weights / weights.sum()
+
+
+# The slides' annotators give a random label to a tenth of the items, which is right a quarter of the time.
+_SLIDES = {"items": 200, "categories": 4, "accuracy": 0.9 + 0.1 / 4}
+PRESETS = {
+    "A mixed crowd": Crowd(300, 3, 0.2, 6, 0.3, careful=9, noisy=4, biased=3, random=3, constant=1),
+    "The slides: noise alone": Crowd(**_SLIDES, careful=20),  # type: ignore[arg-type]
+    "The slides: two groups": Crowd(**_SLIDES, careful=10, second_school=10),  # type: ignore[arg-type]
+    "Spammers in the majority": Crowd(300, 3, labels_per_item=9, careful=8, random=12),
+    "Cheats": Crowd(300, 4, labels_per_item=6, careful=12, adversarial=2, copying=2),
+    "A rare class": Crowd(400, 2, 0.95, careful=5, accuracy=0.96),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Simulation:
+    data: Annotations  # each annotator's kind is the attribute 'kind'
+    crowd: Crowd
+    truth: Array  # category codes of all items, whether or not they were given as gold
+    copied: dict[str, str]  # who copies whom
+
+    @property
+    def kinds(self) -> dict[str, str]:
+        return dict(zip(self.data.annotators.names, self.data.annotators.attributes["kind"], strict=True))
+
+
+def simulate(crowd: Crowd, labels: tuple[str, ...] = ()) -> Simulation:
+    """Simulate a crowd; `labels` names its categories.
+
+    >>> simulate(Crowd(items=50, careful=4)).data.n_annotations
+    200
+    """
+    rng = np.random.default_rng(crowd.seed)
+    kinds = np.repeat(list(KINDS), [getattr(crowd, kind) for kind in KINDS])
+    workers = np.flatnonzero(kinds != "copying")
+    per_item = min(crowd.labels_per_item or len(workers), len(workers))
+    limits.LABELS.check(crowd.items * per_item, "This crowd")
+    limits.ANNOTATORS.check(crowd.annotators, "This crowd")
+
+    truth = rng.permutation(_in_proportion(crowd.class_shares, crowd.items))
+    batch = np.arange(crowd.items) // crowd.batch
+    item = np.repeat(np.arange(crowd.items, dtype=np.int32), per_item)
+    annotator = workers[_teams(rng, int(batch[-1]) + 1, len(workers), per_item)[batch].ravel()].astype(
+        np.int32
+    )
+    label = _answers(rng, crowd, kinds, truth, item, annotator)
+
+    copiers = np.flatnonzero(kinds == "copying")
+    sources = workers[np.arange(len(copiers)) % len(workers)]
+    for copier, source in zip(copiers, sources, strict=True):
+        own = annotator == source
+        item, label = np.append(item, item[own]), np.append(label, label[own])
+        annotator = np.append(annotator, np.full(own.sum(), copier, np.int32))
+
+    names = labels or _category_names(crowd.categories)
+    if len(set(names)) != crowd.categories:
+        raise CrowdaggError(f"{crowd.categories} categories need as many different labels.")
+    categories = Categories(in_natural_order(names))
+    codes = np.array([categories.codes[name] for name in names], np.int32)
+    known = rng.permutation(crowd.items) < round(crowd.gold_share * crowd.items)
+    items = Items(
+        _numbered("item", np.arange(crowd.items)),
+        np.where(known, codes[truth], -1).astype(np.int32),
+        (known * FROM_FILE).astype(np.int8),
+        group=_numbered("batch", batch) if crowd.batch > 1 else None,
+    )
+    people = tuple(_numbered("w", rng.permutation(len(kinds))).to_pylist())
+    annotators = Annotators(people, {"kind": tuple(kind.replace("_", " ") for kind in kinds.tolist())})
+    data = build(
+        Rows(item, annotator, codes[label]), items, annotators, categories, name="Crowd", simulated=True
+    )
+    return Simulation(
+        data, crowd, codes[truth], {people[c]: people[s] for c, s in zip(copiers, sources, strict=True)}
+    )
+
+
+def _in_proportion(shares: Array, count: int) -> Array:
+    return np.searchsorted(np.cumsum(shares)[:-1], (np.arange(count) + 0.5) / count).astype(np.int32)
+
+
+def _teams(rng: np.random.Generator, count: int, people: int, size: int) -> Array:
+    """`size` different people for each of `count` batches, by Floyd's sampling."""
+    if size == people:
+        return np.tile(np.arange(people, dtype=np.int32), (count, 1))
+    teams = np.empty((count, size), np.int32)
+    for place, highest in enumerate(range(people - size, people)):
+        drawn = rng.integers(0, highest + 1, count)
+        teams[:, place] = np.where((teams[:, :place] == drawn[:, None]).any(axis=1), highest, drawn)
+    return teams
+
+
+def _answers(
+    rng: np.random.Generator, crowd: Crowd, kinds: Array, truth: Array, item: Array, annotator: Array
+) -> Array:
+    size, k = len(item), crowd.categories
+
+    def by(kind: str) -> Array:
+        return (kinds == kind)[annotator]
+
+    def another(labels: Array) -> Array:
+        return (labels + rng.integers(1, k, len(labels), dtype=np.int32)) % k
+
+    disputed = rng.permutation(crowd.items) < round(crowd.disputed * crowd.items)
+    meant = np.where(by("second_school") & disputed[item], another(truth)[item], truth[item])
+    meant = np.where(by("adversarial"), (meant + 1) % k, meant)
+    error = 1 - np.where(kinds == "noisy", crowd.noisy_accuracy, crowd.accuracy)[annotator]
+    hardness = rng.permutation(np.linspace(-1, 1, crowd.items + 2)[1:-1])
+    error += crowd.difficulty * hardness[item] * np.minimum(error, 1 - error)
+    label = np.where(rng.random(size) < error, another(meant), meant)
+
+    favourite = np.zeros(len(kinds), int) if crowd.shared_bias else np.arange(len(kinds)) % k
+    falls_back = by("constant") | (by("biased") & (rng.random(size) < crowd.bias))
+    label = np.where(falls_back, favourite[annotator], label)
+    return np.where(by("random"), rng.integers(0, k, size), label).astype(np.int32)
+
+
+def _numbered(prefix: str, positions: Array) -> Strings:
+    digits = pc.utf8_lpad(pa.array(positions + 1).cast(pa.string()), len(str(positions.max() + 1)), "0")
+    return pc.binary_join_element_wise(prefix, digits, "")
+
+
+def _category_names(count: int) -> tuple[str, ...]:
+    return tuple(string.ascii_uppercase[:count]) if count <= 26 else tuple(f"c{n:04}" for n in range(count))

@@ -1,0 +1,59 @@
+"""Numbers and lists in words. Halves round up, as in the papers: 746 of 800 is 93.3%."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+MISSING = "–"
+
+
+def round_half_up(value: Any, digits: int) -> Any:
+    """Round a number or an array; the nudge undoes binary representation error at the half."""
+    scale = 10.0**digits
+    return np.sign(value) * np.floor(np.abs(value) * scale + 0.5 + 1e-9) / scale + 0.0
+
+
+def number(value: float | None, digits: int = 3, *, signed: bool = False) -> str:
+    if value is None or np.isnan(value):
+        return MISSING
+    return f"{round_half_up(value, digits):{'+' if signed else ''},.{digits}f}".replace("-", "−")
+
+
+def percent(share: float | None, digits: int = 1) -> str:
+    return MISSING if share is None or np.isnan(share) else number(100 * share, digits) + "%"
+
+
+def points(difference: float) -> str:
+    return number(100 * abs(difference), 1) + " points"
+
+
+def share_of(part: float, whole: int) -> str:
+    """'93.3% (746 of 800)'."""
+    if not whole:
+        return MISSING
+    return f"{percent(part / whole)} ({number(part, 0 if part == int(part) else 1)} of {whole:,})"
+
+
+def p_value(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {number(p)}"
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(names: Iterable[str], most: int = 5, *, quote: bool = False) -> str:
+    """'a, b and c', or 'a, b and 7 more'."""
+    everyone = list(names)
+    shown = [f"'{shortened(name)}'" if quote else shortened(name) for name in everyone[:most]]
+    if len(everyone) > most:
+        shown.append(f"{len(everyone) - most:,} more")
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def shortened(text: str, width: int = 60) -> str:
+    """One line of at most `width` characters; the middle goes, since ids differ at either end."""
+    text = " ".join(text.split())
+    tail = width // 3
+    return text if len(text) <= width else text[: width - tail - 1] + "…" + text[-tail:]
