@@ -101,3 +101,10 @@ def dense_tally(rows: Array, columns: Array, shape: tuple[int, int], weights: Ar
     cells *= shape[1]
     cells += columns
     return np.bincount(cells, weights, minlength=shape[0] * shape[1]).reshape(shape)
+
+
+def rows_table(rows: Array, columns: Array, width: int, values: Array | None = None) -> Sparse:
+    """As `tally`, without its sort, for entries that are already in row order."""
+    starts = np.concatenate([[0], np.cumsum(np.bincount(rows))]).astype(np.int32)
+    values = np.ones(len(rows), np.float32) if values is None else values
+    return sparse.csr_array((values, columns.astype(np.int32, copy=False), starts), (len(starts) - 1, width))

@@ -41,6 +41,11 @@ class Votes:
         return Votes(*rows, self.n_items, self.n_annotators, self.categories, self.gold)
 
     @cached_property
+    def fits(self) -> dict[tuple[str, int], Any]:
+        """Finished fits of the ensembles' members, by name and seed."""
+        return {}
+
+    @cached_property
     def cell(self) -> Array:
         """Each vote's place in a flat items × labels table."""
         return self.item * np.int32(self.k) + self.label
