@@ -33,7 +33,9 @@ class Sample:
 
 
 SAMPLES = {
-    "crowd": Sample("Review sentiment", "A crowd in batches, with gold, biased workers and spammers.", "simulated-crowd"),
+    "crowd": Sample(
+        "Review sentiment", "A crowd in batches, with gold, biased workers and spammers.", "simulated-crowd"
+    ),
     "carcinoma": Sample(
         "Carcinoma slides",
         "Seven pathologists each judge 118 slides. Real, without gold.",
@@ -41,7 +43,9 @@ SAMPLES = {
         "Ratings by seven pathologists: Holmquist, McMahan & Williams 1967; Landis & Koch 1977; "
         "as tabulated by Agresti 2002, table 13.1.",
     ),
-    "two-schools": Sample("Two schools", "A panel whose halves read the guidelines differently.", "simulated-two-schools"),
+    "two-schools": Sample(
+        "Two schools", "A panel whose halves read the guidelines differently.", "simulated-two-schools"
+    ),
     "classroom": Sample(
         "Classroom",
         "26 annotators label arguments in 23 texts, with a scheme of levels.",
@@ -87,7 +91,9 @@ def open_dataset(name: str) -> Workspace:
     if name in SAMPLES:
         return _sample(name)
     if name not in public_sets():
-        raise CrowdaggError(f"There is no data set '{name}'; there are {', '.join([*SAMPLES, *public_sets()])}.")
+        raise CrowdaggError(
+            f"There is no data set '{name}'; there are {', '.join([*SAMPLES, *public_sets()])}."
+        )
     labels, truth = progress.each(lambda file: _fetch(name, file), ["label.csv", "truth.csv"])
     return Workspace(replace(read(labels, gold=truth), name=name, credit=public_sets()[name].credit))
 
@@ -96,7 +102,9 @@ def open_dataset(name: str) -> Workspace:
 def _sample(name: str) -> Workspace:
     sample = SAMPLES[name]
     raw = read(APP_FOLDER / "sample_data" / sample.folder)
-    return Workspace(replace(raw, name=sample.title, credit=sample.credit, simulated=sample.simulated), sample.view)
+    return Workspace(
+        replace(raw, name=sample.title, credit=sample.credit, simulated=sample.simulated), sample.view
+    )
 
 
 def _folder(name: str) -> Path:
@@ -128,8 +136,14 @@ def _fetch(name: str, file: str) -> Path:
     pooch.get_logger().setLevel("WARNING")
     try:
         downloader = pooch.HTTPDownloader(timeout=20)
-        return Path(pooch.retrieve(files[file]["url"], f"sha256:{files[file]['sha256']}", file, folder, downloader=downloader))
+        return Path(
+            pooch.retrieve(
+                files[file]["url"], f"sha256:{files[file]['sha256']}", file, folder, downloader=downloader
+            )
+        )
     except OSError:  # every error of requests is one
         raise CrowdaggError(f"{name}/{file} could not be downloaded in full. {advice}") from None
     except ValueError:
-        raise CrowdaggError(f"The download of {name}/{file} has the wrong checksum and was discarded. {advice}") from None
+        raise CrowdaggError(
+            f"The download of {name}/{file} has the wrong checksum and was discarded. {advice}"
+        ) from None

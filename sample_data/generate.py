@@ -11,7 +11,16 @@ from crowdagg_core.simulation.fitted_panel import fit_panel
 
 HERE = Path(__file__).parent
 Files = dict[str, pd.DataFrame]
-_SUBJECTS = ("The battery", "Delivery", "The manual", "The screen", "Support", "The price", "Set-up", "The case")
+_SUBJECTS = (
+    "The battery",
+    "Delivery",
+    "The manual",
+    "The screen",
+    "Support",
+    "The price",
+    "Set-up",
+    "The case",
+)
 _VERDICTS = {
     "positive": ("is excellent", "was better than promised", "could not be better", "made my day"),
     "neutral": ("is as described", "is about average", "was what I expected", "is neither here nor there"),
@@ -23,7 +32,9 @@ def _files(data: Annotations, **item_columns: dict[str, str]) -> Files:
     frame = data.to_frame().rename(columns={"group": "batch"})
     for column, values in item_columns.items():
         frame[column] = frame["item"].map(values)
-    planted = pd.DataFrame({"annotator": data.annotators.names, "simulated as": data.annotators.attributes["kind"]})
+    planted = pd.DataFrame(
+        {"annotator": data.annotators.names, "simulated as": data.annotators.attributes["kind"]}
+    )
     files = {"labels": frame.drop(columns="gold", errors="ignore"), "annotators": planted}
     if data.n_gold:
         files["gold"] = frame.loc[frame["gold"] != "", ["item", "gold"]].drop_duplicates()
@@ -31,20 +42,41 @@ def _files(data: Annotations, **item_columns: dict[str, str]) -> Files:
 
 
 def crowd() -> Files:
-    settings = Crowd(400, 3, 0.25, 6, 0.5, careful=11, noisy=5, biased=4, random=3, constant=1, batch=20, gold_share=0.5, seed=2)
+    settings = Crowd(
+        400,
+        3,
+        0.25,
+        6,
+        0.5,
+        careful=11,
+        noisy=5,
+        biased=4,
+        random=3,
+        constant=1,
+        batch=20,
+        gold_share=0.5,
+        seed=2,
+    )
     simulation, rng = simulate(settings, tuple(_VERDICTS)), np.random.default_rng(0)
     truth = simulation.data.categories.named(simulation.truth)
     texts = [f"{rng.choice(_SUBJECTS)} {rng.choice(_VERDICTS[label])}." for label in truth]
-    return _files(simulation.data, text=dict(zip(simulation.data.items.names.to_pylist(), texts, strict=True)))
+    return _files(
+        simulation.data, text=dict(zip(simulation.data.items.names.to_pylist(), texts, strict=True))
+    )
 
 
 def two_schools() -> Files:
-    settings = Crowd(150, 4, 0.3, careful=7, second_school=5, accuracy=0.88, disputed=0.25, gold_share=0, seed=1)
+    settings = Crowd(
+        150, 4, 0.3, careful=7, second_school=5, accuracy=0.88, disputed=0.25, gold_share=0, seed=1
+    )
     return _files(simulate(settings, ("fact", "opinion", "question", "request")).data)
 
 
 def models() -> Files:
-    simulation = simulate(Crowd(200, 3, 0.45, difficulty=0.5, careful=6, noisy=1, constant=1, gold_share=0, seed=3), ("safe", "rude", "harmful"))
+    simulation = simulate(
+        Crowd(200, 3, 0.45, difficulty=0.5, careful=6, noisy=1, constant=1, gold_share=0, seed=3),
+        ("safe", "rude", "harmful"),
+    )
     frame = simulation.data.to_frame()
     by_kind = sorted(simulation.kinds, key=simulation.kinds.__getitem__)
     names = [*(f"person {n}" for n in range(1, 6)), "strong model", "lazy model", "weak model"]
@@ -60,18 +92,27 @@ def classroom() -> Files:
     labels, people = list(counts.columns), counts.drop(index="gold")
     pairs = np.zeros((len(labels), len(labels)), int)
     for first, second, count in pd.read_csv(HERE / "published/classroom-pairs.csv").to_numpy():
-        pairs[labels.index(first), labels.index(second)] = pairs[labels.index(second), labels.index(first)] = count
+        pairs[labels.index(first), labels.index(second)] = pairs[
+            labels.index(second), labels.index(first)
+        ] = count
     # Each of the 23 texts has one central claim (PT) and four other segments.
     gold = np.repeat(np.arange(len(labels)), counts.loc["gold"])
     rng = np.random.default_rng(0)
-    gold = rng.permuted(np.column_stack([gold[:23], rng.permutation(gold[23:]).reshape(23, 4)]), axis=1).ravel()
+    gold = rng.permuted(
+        np.column_stack([gold[:23], rng.permutation(gold[23:]).reshape(23, 4)]), axis=1
+    ).ravel()
     care = 9 / table["delta_gold"].drop("gold").to_numpy()
     panel = fit_panel(gold, people.to_numpy(), pairs, care, steps=400_000)
     texts = np.repeat([f"text{n:02}" for n in range(1, 24)], 5)
     items = np.array([f"{text}-{place % 5 + 1}" for place, text in enumerate(texts)])
     names = np.array(labels)
     frame = pd.DataFrame(
-        {"item": np.tile(items, len(people)), "annotator": np.repeat(people.index, len(items)), "label": names[panel.ravel()], "group": np.tile(texts, len(people))}
+        {
+            "item": np.tile(items, len(people)),
+            "annotator": np.repeat(people.index, len(items)),
+            "label": names[panel.ravel()],
+            "group": np.tile(texts, len(people)),
+        }
     )
     return {
         "labels": frame[frame["label"] != "?"],

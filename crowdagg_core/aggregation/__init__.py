@@ -4,4 +4,13 @@ from crowdagg_core.aggregation.methods import METHODS, PAPER_RULES, Method, meth
 from crowdagg_core.aggregation.result import Aggregation
 from crowdagg_core.aggregation.running import aggregate, default_method, run
 
-__all__ = ["METHODS", "PAPER_RULES", "Aggregation", "Method", "aggregate", "default_method", "method_named", "run"]
+__all__ = [
+    "METHODS",
+    "PAPER_RULES",
+    "Aggregation",
+    "Method",
+    "aggregate",
+    "default_method",
+    "method_named",
+    "run",
+]

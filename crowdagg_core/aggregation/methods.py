@@ -75,7 +75,9 @@ _TABLE = (
     _rule("spr", "Plurality (SPR)", rules.plurality, "Every vote counts once."),
     _by_frequency("diff", "Difference (Diff)", "A vote counts less if its annotator overuses that label."),
     _by_frequency("rat", "Ratio (Rat)", "As Diff, by the ratio of everyone's use to the annotator's own."),
-    _by_frequency("com", "Complement (Com)", "A vote counts more, the rarer that label is for its annotator."),
+    _by_frequency(
+        "com", "Complement (Com)", "A vote counts more, the rarer that label is for its annotator."
+    ),
     _by_frequency("inv", "Inverse (Inv)", "As Com, but stronger: one over the annotator's use of the label."),
     _rule("agr", "Agreement (Agr)", rules.agr, "Annotators who often match plurality count more."),
     _rule("agr-freq", "Agr, label prior", rules.agr_freq, "Agr, leaning toward the labels given most."),

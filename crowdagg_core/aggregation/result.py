@@ -36,7 +36,9 @@ class Aggregation:
         return replace(self, kept=gold) if (gold >= 0).any() else self
 
     def __repr__(self) -> str:
-        return f"<Aggregation {self.method}: {counted(self.data.n_items, 'item')}, {self.undecided:,} undecided>"
+        return (
+            f"<Aggregation {self.method}: {counted(self.data.n_items, 'item')}, {self.undecided:,} undecided>"
+        )
 
     @cached_property
     def ties(self) -> Array:

@@ -23,7 +23,9 @@ def default_method(data: Annotations) -> str:
     return "guided" if data.n_gold else "auto"
 
 
-def aggregate(data: Annotations, method: str | None = None, *, seed: int = 0, **settings: float) -> Aggregation:
+def aggregate(
+    data: Annotations, method: str | None = None, *, seed: int = 0, **settings: float
+) -> Aggregation:
     """One label per item. The default is `guided` where there is gold, else `auto`.
 
     Rulings override every method; `guided` keeps all gold.

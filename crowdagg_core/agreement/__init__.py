@@ -6,4 +6,18 @@ from crowdagg_core.agreement.pooled import Confusions, Matrix, confusions
 from crowdagg_core.agreement.two_annotators import Pairwise, pair_agreement, pairwise
 from crowdagg_core.agreement.summary import Reliability, reliability
 
-__all__ = ["Confusions", "Matrix", "Pairwise", "Reliability", "at_levels", "confusions", "fleiss_kappa", "krippendorff_alpha", "pair_agreement", "pairwise", "reliability", "reliability_by_group", "reliability_by_level"]
+__all__ = [
+    "Confusions",
+    "Matrix",
+    "Pairwise",
+    "Reliability",
+    "at_levels",
+    "confusions",
+    "fleiss_kappa",
+    "krippendorff_alpha",
+    "pair_agreement",
+    "pairwise",
+    "reliability",
+    "reliability_by_group",
+    "reliability_by_level",
+]

@@ -66,7 +66,9 @@ class ByPair:
         sums, first, step = np.zeros(counts.shape[0]), np.arange(counts.nnz), 1
         while len(first := first[first + step < counts.indptr[item[first] + 1]]):
             apart = self.between(counts.indices[first], counts.indices[first + step])
-            sums += np.bincount(item[first], apart * counts.data[first] * counts.data[first + step], len(sums))
+            sums += np.bincount(
+                item[first], apart * counts.data[first] * counts.data[first + step], len(sums)
+            )
             step += 1
         return 2 * sums
 

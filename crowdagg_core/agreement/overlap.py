@@ -32,7 +32,10 @@ def crossed(left: Sparse, right: Sparse) -> Array:
 def label_margins(rows: Rows, n: int, k: int, block: Array | None = None) -> Array:
     """[block, a, label, b]: how often a gave the label to items that b labelled too."""
     owner, blocks = _owners(rows, n, block)
-    margins = crossed(rows_table(rows.item, owner * k + rows.label, blocks * n * k), rows_table(rows.item, rows.annotator, n))
+    margins = crossed(
+        rows_table(rows.item, owner * k + rows.label, blocks * n * k),
+        rows_table(rows.item, rows.annotator, n),
+    )
     return margins.reshape(blocks, n, k, n)
 
 
@@ -47,7 +50,11 @@ def agreements(rows: Rows, n: int, k: int, block: Array | None = None) -> Array:
 
 
 def _owners(rows: Rows, n: int, block: Array | None) -> tuple[Array, int]:
-    return (rows.annotator, 1) if block is None else (block[rows.item] * n + rows.annotator, int(block.max()) + 1)
+    return (
+        (rows.annotator, 1)
+        if block is None
+        else (block[rows.item] * n + rows.annotator, int(block.max()) + 1)
+    )
 
 
 def pair_tables(rows: Rows, n: int, k: int, block: Array | None = None) -> Array:

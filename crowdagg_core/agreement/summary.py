@@ -111,8 +111,12 @@ def _cautions(data: Annotations, kappa: Coefficient, alpha: Coefficient, prevale
             f"With {len(data.labels_in_use):,} distinct values this is no categorical task. Use α on the "
             "interval scale; unweighted κ and AC1 count only exact matches."
         )
-    elif rare := data.categories.named(np.flatnonzero((prevalence > 0) & (prevalence * len(size) < 10))).tolist():
-        notes.append(f"Intervals run short when a class has under 10 items, as {listed(rare, quote=True)} here.")
+    elif rare := data.categories.named(
+        np.flatnonzero((prevalence > 0) & (prevalence * len(size) < 10))
+    ).tolist():
+        notes.append(
+            f"Intervals run short when a class has under 10 items, as {listed(rare, quote=True)} here."
+        )
     if size.min() < size.max():
         text = "Items have different numbers of labels, so κ is the generalised Fleiss κ (Gwet 2014)."
         if single := int((size == 1).sum()):
@@ -121,5 +125,7 @@ def _cautions(data: Annotations, kappa: Coefficient, alpha: Coefficient, prevale
     if alpha.value is None and kappa.value is not None:
         notes.append("Only items with a single label vary, so κ is 1 by formula and shows nothing.")
     if kappa.estimate.high is not None and kappa.estimate.high < 0:
-        notes.append("Agreement is below chance: annotators disagree systematically, as when labels are swapped.")
+        notes.append(
+            "Agreement is below chance: annotators disagree systematically, as when labels are swapped."
+        )
     return notes

@@ -33,15 +33,23 @@ class Pairwise:
 
     def in_order(self, names: list[str]) -> "Pairwise":
         order = [self.names.index(name) for name in names]
-        return Pairwise(self.coefficient, tuple(names), *(t[np.ix_(order, order)] for t in (self.values, self.shared)))
+        return Pairwise(
+            self.coefficient, tuple(names), *(t[np.ix_(order, order)] for t in (self.values, self.shared))
+        )
 
     @property
     def table(self) -> pd.DataFrame:
         """A row per pair that shares an item."""
         a, b = np.nonzero(np.triu(self.shared, 1))
         names, values = np.array(self.names, dtype=object), self.values[a, b]
-        frame = pd.DataFrame({"first": names[a], "second": names[b], "value": values, "shared": self.shared[a, b]})
-        return frame.assign(reason=np.where(np.isnan(values), ONE_LABEL, "")) if np.isnan(values).any() else frame
+        frame = pd.DataFrame(
+            {"first": names[a], "second": names[b], "value": values, "shared": self.shared[a, b]}
+        )
+        return (
+            frame.assign(reason=np.where(np.isnan(values), ONE_LABEL, ""))
+            if np.isnan(values).any()
+            else frame
+        )
 
 
 def offered_coefficients(data: Annotations) -> list[str]:
@@ -84,7 +92,9 @@ def pairwise(data: Annotations, coefficient: str = "cohen", most: int | None = 2
     return Pairwise(coefficient, data.annotators.take(codes).names, values, shared.astype(int))
 
 
-def pair_agreement(data: Annotations, first: str, second: str, coefficient: str = "cohen") -> tuple[Estimate, int]:
+def pair_agreement(
+    data: Annotations, first: str, second: str, coefficient: str = "cohen"
+) -> tuple[Estimate, int]:
     """One pair's coefficient and its shared items. The error is that of Fleiss, Cohen & Everitt 1969."""
     weights = 1 - _distances(data, coefficient)
     a, b = (data.rows.take(data.rows.annotator == code) for code in data.annotators.find([first, second]))

@@ -10,4 +10,26 @@ from crowdagg_core.annotators.ranking import Ranking, criteria, rank
 from crowdagg_core.annotators.removal import Removal, preview_removal
 from crowdagg_core.annotators.replacement import AltTest, alt_test
 
-__all__ = ["AltTest", "Clustering", "Contrast", "Distribution", "Group", "Profile", "Ranking", "Removal", "alt_test", "annotator_confusion", "best_group", "cluster", "compare_clusters", "criteria", "distribution", "f1_by_level", "growing_path", "n_best_curve", "preview_removal", "profile", "rank"]
+__all__ = [
+    "AltTest",
+    "Clustering",
+    "Contrast",
+    "Distribution",
+    "Group",
+    "Profile",
+    "Ranking",
+    "Removal",
+    "alt_test",
+    "annotator_confusion",
+    "best_group",
+    "cluster",
+    "compare_clusters",
+    "criteria",
+    "distribution",
+    "f1_by_level",
+    "growing_path",
+    "n_best_curve",
+    "preview_removal",
+    "profile",
+    "rank",
+]

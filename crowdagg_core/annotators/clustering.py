@@ -64,7 +64,9 @@ class Clustering:
             (step, listed(m.members, 12), len(m.members), m.union_kappa, m.between_kappa, m.pairs, m.support)
             for step, m in enumerate(self.merges, 1)
         ]
-        frame = pd.DataFrame(rows, columns=["step", "members", "size", "union_kappa", "between_kappa", "pairs", "support"])
+        frame = pd.DataFrame(
+            rows, columns=["step", "members", "size", "union_kappa", "between_kappa", "pairs", "support"]
+        )
         frame = frame.astype(dict.fromkeys(["union_kappa", "between_kappa", "support"], float))
         return frame if frame["support"].notna().any() else frame.drop(columns="support")
 
@@ -76,7 +78,9 @@ class Clustering:
         """The top of each tree, largest first."""
         parts = {part for merge in self.merges for part in merge.parts}
         nodes = range(len(self.names), len(self.names) + len(self.merges))
-        return sorted((node for node in nodes if node not in parts), key=lambda node: -len(self.members(node)))
+        return sorted(
+            (node for node in nodes if node not in parts), key=lambda node: -len(self.members(node))
+        )
 
     @cached_property
     def leaves(self) -> list[int]:
@@ -86,7 +90,9 @@ class Clustering:
             if (node := waiting.pop()) < n:
                 order.append(node)
             else:
-                waiting += sorted(self.merges[node - n].parts, key=lambda part: (part < n, part), reverse=True)
+                waiting += sorted(
+                    self.merges[node - n].parts, key=lambda part: (part < n, part), reverse=True
+                )
         return order
 
     @property
@@ -128,7 +134,9 @@ class Clustering:
         """The two clusters most worth comparing: the camps, or the most even merge."""
         if self.camps:
             return self.camps.first, self.camps.second
-        sides = [(self.members(a), self.members(b)) for a, b in (merge.parts for merge in reversed(self.merges))]
+        sides = [
+            (self.members(a), self.members(b)) for a, b in (merge.parts for merge in reversed(self.merges))
+        ]
         return max(sides, key=lambda pair: min(map(len, pair)), default=None)
 
 
@@ -158,17 +166,23 @@ def cluster(
     merged = {names[part] for merge in merges for part in merge.parts if part < len(names)}
     notices = []
     if len(codes) < data.n_annotators:
-        notices.append(f"Only the {len(codes):,} most active of {data.n_annotators:,} annotators are clustered.")
+        notices.append(
+            f"Only the {len(codes):,} most active of {data.n_annotators:,} annotators are clustered."
+        )
     if lone := len(names) - len(merged):
         notices.append(
             f"{counted(lone, 'annotator is', 'annotators are')} in no cluster: a merge needs "
             f"{counted(needed, 'pair')} of labels on shared items, not all of one label."
         )
-    result = Clustering(names, merges, tuple(n for n in data.annotators.names if n not in merged), rule, tuple(notices))
+    result = Clustering(
+        names, merges, tuple(n for n in data.annotators.names if n not in merged), rule, tuple(notices)
+    )
     if not resamples or not merges:
         return result
     if len(names) > MOST_RESAMPLED:
-        raise CrowdaggError(f"Branch support is for at most {MOST_RESAMPLED} annotators; take the most active.")
+        raise CrowdaggError(
+            f"Branch support is for at most {MOST_RESAMPLED} annotators; take the most active."
+        )
     return _with_support(result, _Resampler(rows, len(names), k, resamples, seed), needed)
 
 
@@ -180,7 +194,9 @@ def _merges(names: tuple[str, ...], table: Array, rule: str, needed: int) -> tup
         members[step.kept] = sorted(members[step.kept] + members[step.absorbed])
         named = tuple([names[place] for place in members[step.kept]])
         figures = union if rule == "union" else between, optional(union), optional(between)
-        merges.append(Merge(named, *figures, int(step.between[PAIRS]), (node[step.kept], node[step.absorbed])))
+        merges.append(
+            Merge(named, *figures, int(step.between[PAIRS]), (node[step.kept], node[step.absorbed]))
+        )
         node[step.kept] = len(names) + len(merges) - 1
     return tuple(merges)
 
@@ -203,7 +219,9 @@ class _Resampler:
         batches = np.array_split(self.weights, 1 + len(self.weights) * self.tables[0].size // 2_000_000)
         for index, batch in enumerate(batch for batch in batches if len(batch)):
             with progress.step(index, len(batches)):
-                for merges in progress.each(lambda t: _merges(names, t, rule, needed), list(np.tensordot(batch, self.tables, 1))):
+                for merges in progress.each(
+                    lambda t: _merges(names, t, rule, needed), list(np.tensordot(batch, self.tables, 1))
+                ):
                     formed.update(merge.members for merge in merges)
         return {members: count / len(self.weights) for members, count in formed.items()}
 

@@ -26,7 +26,9 @@ class Consensus:
 @derived
 def cell_of_rows(data: Annotations) -> Array:
     counts, rows = data.counts, data.rows
-    places = type(counts)((np.arange(counts.nnz, dtype=np.int32), counts.indices, counts.indptr), counts.shape)
+    places = type(counts)(
+        (np.arange(counts.nnz, dtype=np.int32), counts.indices, counts.indptr), counts.shape
+    )
     if counts.shape[0] * counts.shape[1] <= 4 * len(rows):
         return places.toarray()[rows.item, rows.label]
     return np.asarray(places[rows.item, rows.label])
@@ -50,7 +52,9 @@ def consensus(data: Annotations) -> Consensus:
         per_item = np.bincount(item[rival], minlength=data.n_items)
         repeats = per_item[item[owner]]
         first = (np.cumsum(per_item) - per_item)[item[owner]] - (np.cumsum(repeats) - repeats)
-        return np.repeat(owner.astype(np.int32), repeats), rival[np.repeat(first, repeats) + np.arange(repeats.sum())].astype(np.int32)
+        return np.repeat(owner.astype(np.int32), repeats), rival[
+            np.repeat(first, repeats) + np.arange(repeats.sum())
+        ].astype(np.int32)
 
     sole = on_top & (n_top == 1)
     owner, rival = faced(~sole, on_top)
@@ -91,7 +95,12 @@ class Record:
         def summed(column: Array, values: Array) -> Array:
             return np.bincount(annotator * k + column, values, table.shape[0]).reshape(-1, k)
 
-        return cls(table, summed(label, cells.data * (label == cells.col)), summed(label, cells.data), summed(cells.col, cells.data))
+        return cls(
+            table,
+            summed(label, cells.data * (label == cells.col)),
+            summed(label, cells.data),
+            summed(cells.col, cells.data),
+        )
 
     @property
     def labels(self) -> Array:
@@ -133,7 +142,12 @@ def against_gold(data: Annotations) -> Record:
 @derived
 def against_others(data: Annotations) -> Record:
     k, others = len(data.categories), consensus(data)
-    cells = tally(_pairs(data), others.cell, (data.n_annotators * k, data.counts.nnz), np.ones(len(data.rows), np.float32))
+    cells = tally(
+        _pairs(data),
+        others.cell,
+        (data.n_annotators * k, data.counts.nnz),
+        np.ones(len(data.rows), np.float32),
+    )
     return Record.of(cells @ others.verdicts.astype(float), k)
 
 
@@ -150,4 +164,6 @@ def annotator_confusion(data: Annotations, annotator: str, reference: str | None
         raise CrowdaggError(f"None of the items of '{annotator}' {reason}.")
     shown = np.flatnonzero(counts.any(axis=0) | counts.any(axis=1))
     rows = shown[shown != data.categories.gap]
-    return Matrix(tuple(data.categories.named(rows)), tuple(data.categories.named(shown)), counts[np.ix_(rows, shown)])
+    return Matrix(
+        tuple(data.categories.named(rows)), tuple(data.categories.named(shown)), counts[np.ix_(rows, shown)]
+    )

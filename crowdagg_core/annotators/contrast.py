@@ -32,20 +32,28 @@ class Contrast:
         counts = self.across.counts
         lean = (counts - counts.T / 2) * (1 - np.eye(len(counts)))
         row, column = np.unravel_index(lean.argmax(), lean.shape)
-        return (self.across.rows[row], self.across.columns[column], int(counts[row, column])) if lean.max() > 0 else None
+        return (
+            (self.across.rows[row], self.across.columns[column], int(counts[row, column]))
+            if lean.max() > 0
+            else None
+        )
 
 
 def votes_in_words(data: Annotations, counts: Sparse, items: Array) -> list[str]:
     """'a 4, b 1' for each item."""
     chosen, texts = counts[items], []
     for start, end in zip(chosen.indptr[:-1].tolist(), chosen.indptr[1:].tolist(), strict=True):
-        cells = sorted(zip((-chosen.data[start:end]).tolist(), chosen.indices[start:end].tolist(), strict=True))
+        cells = sorted(
+            zip((-chosen.data[start:end]).tolist(), chosen.indices[start:end].tolist(), strict=True)
+        )
         words = [f"{shortened(data.categories.names[code], 30)} ×{-count:.0f}" for count, code in cells[:6]]
         texts.append(", ".join(words) + (", …" if len(cells) > 6 else ""))
     return texts
 
 
-def compare_clusters(data: Annotations, first: Sequence[str], second: Sequence[str], items: int = 50) -> Contrast:
+def compare_clusters(
+    data: Annotations, first: Sequence[str], second: Sequence[str], items: int = 50
+) -> Contrast:
     """Two sets of annotators: their label shares, their confusions, and the items that split them most."""
     data.require_categories("Comparing clusters")
     if not first or not second:
@@ -53,18 +61,27 @@ def compare_clusters(data: Annotations, first: Sequence[str], second: Sequence[s
     if both := sorted(set(first) & set(second)):
         raise CrowdaggError(f"Choose clusters that do not overlap; both hold {listed(both, quote=True)}.")
     codes = [np.unique(data.annotators.find(side)) for side in (first, second)]
-    a, b = (tally(rows.item, rows.label, data.counts.shape) for rows in (rows_of(data, side) for side in codes))
+    a, b = (
+        tally(rows.item, rows.label, data.counts.shape) for rows in (rows_of(data, side) for side in codes)
+    )
     used = np.flatnonzero(a.sum(axis=0) + b.sum(axis=0))
     names = tuple(data.categories.named(used))
     sizes = a.sum(axis=1), b.sum(axis=1)
-    gap = abs(a.multiply(ratio(1, sizes[0], 0)[:, None]) - b.multiply(ratio(1, sizes[1], 0)[:, None])).sum(axis=1) / 2
+    gap = (
+        abs(a.multiply(ratio(1, sizes[0], 0)[:, None]) - b.multiply(ratio(1, sizes[1], 0)[:, None])).sum(
+            axis=1
+        )
+        / 2
+    )
     support = np.minimum(*sizes)
     top = np.argsort(-gap * support / (support + 1), kind="stable")[:items]
     top = top[(gap[top] > 1e-9) & (support[top] > 0)]
     splitting = pd.DataFrame({"item": data.items.names.take(top).to_pandas()})
     if data.items.text is not None:
         splitting["text"] = data.items.text.take(top).to_pandas()
-    splitting = splitting.assign(first_votes=votes_in_words(data, a, top), second_votes=votes_in_words(data, b, top), split=gap[top])
+    splitting = splitting.assign(
+        first_votes=votes_in_words(data, a, top), second_votes=votes_in_words(data, b, top), split=gap[top]
+    )
     if data.n_gold:
         splitting["gold"] = data.categories.named(data.items.gold[top])
 
@@ -74,7 +91,9 @@ def compare_clusters(data: Annotations, first: Sequence[str], second: Sequence[s
 
     shares = {"first_share": a.sum(axis=0)[used] / a.sum(), "second_share": b.sum(axis=0)[used] / b.sum()}
     across = Matrix(names, names, (a.T @ b).toarray()[np.ix_(used, used)])
-    return Contrast(pd.DataFrame({"category": names, **shares}), across, (own(codes[0]), own(codes[1])), top, splitting)
+    return Contrast(
+        pd.DataFrame({"category": names, **shares}), across, (own(codes[0]), own(codes[1])), top, splitting
+    )
 
 
 def growing_path(data: Annotations, clustering: Clustering, pairs: int = 5) -> pd.DataFrame:

@@ -49,7 +49,10 @@ def copying_pairs(data: Annotations) -> list[Pair]:
     first, second = np.nonzero((shared >= 4) & (shared >= _SHARED * either))
     tested = float(np.count_nonzero(own + own.T)) / 2
     strongest = np.argsort(-shared[first, second], kind="stable")[:200]
-    pairs = [_tested(data, codes[a], codes[b], wrong, int(either[a, b]), tested) for a, b in zip(first[strongest], second[strongest], strict=True)]
+    pairs = [
+        _tested(data, codes[a], codes[b], wrong, int(either[a, b]), tested)
+        for a, b in zip(first[strongest], second[strongest], strict=True)
+    ]
     return [pair for pair in pairs if pair.p < SIGNIFICANCE]
 
 
@@ -73,4 +76,6 @@ def _tested(data: Annotations, first: int, second: int, wrong: Array, mistakes: 
     bystanders = (data.labels_per_item[common[shared]] - 2).sum()
     chance = float(ratio(echoes + 1, bystanders + 4))
     p = float(at_least(shared.sum(), mistakes, chance)) * tested
-    return Pair(int(first), int(second), len(common), int((a == b).sum()), mistakes, int(shared.sum()), min(1.0, p))
+    return Pair(
+        int(first), int(second), len(common), int((a == b).sum()), mistakes, int(shared.sum()), min(1.0, p)
+    )

@@ -47,13 +47,17 @@ class Distribution:
         labels = self.counts.sum(axis=1)
         if labels.min() == labels.max():
             return frame
-        return frame.assign(delta_per_label=self.delta_mean / labels, chance_per_label=self.delta_by_chance / labels)
+        return frame.assign(
+            delta_per_label=self.delta_mean / labels, chance_per_label=self.delta_by_chance / labels
+        )
 
 
 @derived
 def distribution(data: Annotations) -> Distribution:
     k, rows = len(data.categories), data.rows
-    limits.TABLE_CELLS.check(data.n_annotators * k, f"A table of {data.n_annotators:,} annotators by {k:,} labels")
+    limits.TABLE_CELLS.check(
+        data.n_annotators * k, f"A table of {data.n_annotators:,} annotators by {k:,} labels"
+    )
     shares = data.counts.copy()
     shares.data /= np.repeat(data.labels_per_item, np.diff(shares.indptr))
     worked_on = rows_table(rows.item, rows.annotator, data.n_annotators).T

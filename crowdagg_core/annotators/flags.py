@@ -23,7 +23,7 @@ FLAG_TITLES = {
 }
 FEW_LABELS = 10
 _FLAG_LEVEL = 0.01
-_NEAR_CHANCE = 0.3  # of the way from chance to always right
+_NEAR_CHANCE = 0.22  # of the way from chance to always right
 _OF_THE_GOOD = 0.45  # … and of the way that the crowd's better quarter gets
 _ENOUGH_GOLD_TO_ACCUSE = 30
 
@@ -67,7 +67,9 @@ def flag_summaries(data: Annotations) -> list[str]:
     kinds: list[set[str]] = [set() if count >= FEW_LABELS else {"few"} for count in quality(data).checked]
     for flag in flags(data):
         kinds[data.annotators.codes[flag.annotator]].add(flag.kind)
-    return [", ".join(title for kind, title in FLAG_TITLES.items() if kind in own) if own else "" for own in kinds]
+    return [
+        ", ".join(title for kind, title in FLAG_TITLES.items() if kind in own) if own else "" for own in kinds
+    ]
 
 
 def _constant(data: Annotations, gold: Record, on_gold: Array) -> Suspects:
@@ -77,7 +79,9 @@ def _constant(data: Annotations, gold: Record, on_gold: Array) -> Suspects:
     usual = table.expected[everyone, favourite] / labels
     p = at_least(count, labels, usual)
     # Where one label is nearly always right, so is an annotator who nearly always gives it.
-    suspect = (count >= 0.9 * labels) & (labels - count < 0.25 * (1 - usual) * labels) & (labels >= FEW_LABELS)
+    suspect = (
+        (count >= 0.9 * labels) & (labels - count < 0.25 * (1 - usual) * labels) & (labels >= FEW_LABELS)
+    )
     suspect &= ~(on_gold & (_beyond_chance(gold) > 0.5))
     return np.where(suspect, p, 1), {
         code: f"Answered '{shortened(table.categories[favourite[code]])}' on {share_of(count[code], labels[code])} "
@@ -119,7 +123,9 @@ def _swapped(data: Annotations, record: Record, reference: str, who: Array) -> S
     habitual = (given != cells.col) & (cells.data > record.reference[owner, cells.col] / 2) & who[owner]
     habitual &= cells.data >= 2
     habits: dict[int, dict[int, tuple[int, float]]] = {}
-    for code, truth, answer, count in zip(*(v[habitual].tolist() for v in (owner, cells.col, given, cells.data)), strict=True):
+    for code, truth, answer, count in zip(
+        *(v[habitual].tolist() for v in (owner, cells.col, given, cells.data)), strict=True
+    ):
         habits.setdefault(code, {})[truth] = answer, count
     for code, habit in habits.items():
         cycle = [truth for truth in sorted(habit) if _returns({t: a for t, (a, _) in habit.items()}, truth)]
@@ -130,9 +136,15 @@ def _swapped(data: Annotations, record: Record, reference: str, who: Array) -> S
         by_chance = asked @ record.given[code, answers] / record.labels[code] / asked.sum()
         # The cycle was picked after looking, hence the factor.
         p[code] = min(1, float(at_least(count, asked.sum(), by_chance)) * k * (k - 1) / 2)
-        named = zip(data.categories.named(np.array(answers)), data.categories.named(np.array(cycle)), strict=True)
-        swaps = ", ".join(f"'{shortened(answer)}' for '{shortened(truth)}'" for answer, truth in list(named)[:4])
-        evidence[code] = f"Against {reference}, gives {swaps}, on {share_of(count, round(asked.sum()))} of such items."
+        named = zip(
+            data.categories.named(np.array(answers)), data.categories.named(np.array(cycle)), strict=True
+        )
+        swaps = ", ".join(
+            f"'{shortened(answer)}' for '{shortened(truth)}'" for answer, truth in list(named)[:4]
+        )
+        evidence[code] = (
+            f"Against {reference}, gives {swaps}, on {share_of(count, round(asked.sum()))} of such items."
+        )
     return p, evidence
 
 
@@ -155,4 +167,11 @@ def _copying(data: Annotations, explained: set[int]) -> Iterator[Flag]:
                 f"Shares {pair.shared_mistakes:,} of {counted(pair.mistakes, 'mistake')} with '{shortened(names[other])}'; "
                 f"they agree on {share_of(pair.agreeing, pair.items)} of their common items."
             )
-            yield Flag(names[one], "copying", evidence, pair.p, bool(pair.p * len(FLAG_TITLES) < SIGNIFICANCE), names[other])
+            yield Flag(
+                names[one],
+                "copying",
+                evidence,
+                pair.p,
+                bool(pair.p * len(FLAG_TITLES) < SIGNIFICANCE),
+                names[other],
+            )

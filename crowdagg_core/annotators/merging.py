@@ -48,7 +48,9 @@ def merge_steps(between: Array, by_union: bool, min_shared: float) -> Iterator[S
         if len(equal := (row == best).nonzero()[0]) > 1:
             partner = int(equal[between[owner, equal, PAIRS].argmax()])
         names = min(owner, partner), max(owner, partner)
-        heapq.heappush(heap, (-best, -between[owner, partner, PAIRS], *names, owner, born[owner], born[partner]))
+        heapq.heappush(
+            heap, (-best, -between[owner, partner, PAIRS], *names, owner, born[owner], born[partner])
+        )
 
     for owner in range(1, n):
         offer(owner)

@@ -44,7 +44,9 @@ def best_group(data: Annotations, n: int, by: str = "quality") -> Group:
     )
 
 
-def n_best_curve(data: Annotations, by: str = "quality", levels: Mapping[str, Annotations] | None = None) -> pd.DataFrame:
+def n_best_curve(
+    data: Annotations, by: str = "quality", levels: Mapping[str, Annotations] | None = None
+) -> pd.DataFrame:
     """Fleiss κ of the top n of the ranking on `data`, for n from 2, at each of `levels`."""
     place = renumbering(best_first(data, by), data.n_annotators)
     views = levels or {"": data}
@@ -52,7 +54,9 @@ def n_best_curve(data: Annotations, by: str = "quality", levels: Mapping[str, An
     def curve(name: str) -> pd.DataFrame:
         view = views[name]
         kappa = _growing_kappa(view, place[data.annotators.find(view.annotators.names)], data.n_annotators)
-        return pd.DataFrame({"level": name, "annotators": np.arange(2, len(kappa) + 1), "fleiss_kappa": kappa[1:]})
+        return pd.DataFrame(
+            {"level": name, "annotators": np.arange(2, len(kappa) + 1), "fleiss_kappa": kappa[1:]}
+        )
 
     return pd.concat(progress.each(curve, list(views)), ignore_index=True)
 
@@ -85,7 +89,9 @@ def _growing_kappa(data: Annotations, place: Array, steps: int) -> Array:
         progress.report(category / k)
         given = label == category
         earlier = np.cumsum(given, dtype=np.int32) - given
-        shares[:, category] -= np.bincount(step, dilution * (earlier - np.repeat(earlier[starts], size)), steps)
+        shares[:, category] -= np.bincount(
+            step, dilution * (earlier - np.repeat(earlier[starts], size)), steps
+        )
     expected = (ratio(np.cumsum(shares, axis=0), running(seen == 1)[:, None]) ** 2).sum(axis=1)
     return ratio(observed - expected, np.where(expected < 1 - 1e-9, 1 - expected, 0))
 

@@ -41,12 +41,19 @@ def profile(data: Annotations, annotator: str, items: int = 30) -> Profile:
     shown = np.flatnonzero(given + theirs)
     shares = {"own_share": given[shown] / given.sum(), "others_share": ratio(theirs[shown], theirs.sum())}
 
-    margins = [dense_tally(others.annotator, labels, (data.n_annotators, k)) for labels in (mine, others.label)]
+    margins = [
+        dense_tally(others.annotator, labels, (data.n_annotators, k)) for labels in (mine, others.label)
+    ]
     shared = margins[0].sum(axis=1)
     observed = ratio(np.bincount(others.annotator, mine == others.label, data.n_annotators), shared)
     expected = ratio((margins[0] * margins[1]).sum(axis=1), shared**2)
     colleagues = pd.DataFrame(
-        {"annotator": data.annotators.names, "cohen": ratio(observed - expected, 1 - expected), "same_label": observed, "shared": shared}
+        {
+            "annotator": data.annotators.names,
+            "cohen": ratio(observed - expected, 1 - expected),
+            "same_label": observed,
+            "shared": shared,
+        }
     )[shared >= min(_SHARED_NEEDED, max(1, shared.max()))]
 
     table = rank(data).table
@@ -71,5 +78,7 @@ def _to_discuss(data: Annotations, own: np.ndarray, others: Any, most: int) -> p
     frame = pd.DataFrame({"item": data.items.names.take(item[top]).to_pandas()})
     if data.items.text is not None:
         frame["text"] = data.items.text.take(item[top]).to_pandas()
-    frame = frame.assign(own_label=data.categories.named(label[top]), others_votes=votes_in_words(data, others, item[top]))
+    frame = frame.assign(
+        own_label=data.categories.named(label[top]), others_votes=votes_in_words(data, others, item[top])
+    )
     return frame.assign(gold=data.categories.named(gold[top])) if data.has_gold else frame

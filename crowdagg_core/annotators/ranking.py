@@ -18,7 +18,11 @@ from crowdagg_core.scheme import GAP
 from crowdagg_core.wording import listed, shortened
 
 CATEGORY_F1 = "f1:"
-_GOLD_FREE = {"quality": "Quality score", "agreement": "Agreement with the others", "delta_mean": "Δ∅, from the crowd's counts"}
+_GOLD_FREE = {
+    "quality": "Quality score",
+    "agreement": "Agreement with the others",
+    "delta_mean": "Δ∅, from the crowd's counts",
+}
 _ON_GOLD = {"macro_f1": "Macro-F1 against gold", "delta_gold": "Δgold, from the gold counts"}
 
 
@@ -27,7 +31,11 @@ def criteria(data: Annotations) -> dict[str, str]:
     if not data.has_gold:
         return dict(_GOLD_FREE)
     in_gold = data.categories.named(np.flatnonzero(np.bincount(data.scoring_gold[data.scoring_gold >= 0])))
-    return _GOLD_FREE | _ON_GOLD | {CATEGORY_F1 + n: f"F1 of ‘{shortened(n)}’" for n in in_gold[:200] if n != GAP}
+    return (
+        _GOLD_FREE
+        | _ON_GOLD
+        | {CATEGORY_F1 + n: f"F1 of ‘{shortened(n)}’" for n in in_gold[:200] if n != GAP}
+    )
 
 
 def merit(data: Annotations, by: str) -> Array:
@@ -66,7 +74,9 @@ def _figures(data: Annotations) -> pd.DataFrame:
             "quality_low": scores.low,
             "quality_high": scores.high,
             "checked": scores.checked,
-            "checked_against": np.select([scores.on_gold, scores.checked > 0], ["gold", "the others"], "nothing"),
+            "checked_against": np.select(
+                [scores.on_gold, scores.checked > 0], ["gold", "the others"], "nothing"
+            ),
             "flags": flag_summaries(data),
             "agreement": against_others(data).accuracy,
             "gold_labels": gold.labels.astype(int),
@@ -81,7 +91,9 @@ def _figures(data: Annotations) -> pd.DataFrame:
         }
     )
     if data.rows.seconds is not None:
-        frame["median_seconds"] = pd.Series(data.rows.seconds).groupby(data.rows.annotator).median().astype(float)
+        frame["median_seconds"] = (
+            pd.Series(data.rows.seconds).groupby(data.rows.annotator).median().astype(float)
+        )
     return frame
 
 
@@ -104,7 +116,10 @@ class Ranking:
     @property
     def flags(self) -> pd.DataFrame:
         """A row per flag, with its evidence. `confirmed` ones survive the correction for many annotators."""
-        rows = [(f.annotator, FLAG_TITLES[f.kind], f.evidence, f.confirmed) for f in sorted(flags(self.data), key=lambda f: f.p)]
+        rows = [
+            (f.annotator, FLAG_TITLES[f.kind], f.evidence, f.confirmed)
+            for f in sorted(flags(self.data), key=lambda f: f.p)
+        ]
         return pd.DataFrame(rows, columns=["annotator", "flag", "evidence", "confirmed"])
 
     @cached_property

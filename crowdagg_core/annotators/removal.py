@@ -32,7 +32,9 @@ class Removal:
     table: pd.DataFrame
 
 
-def preview_removal(data: Annotations, names: Sequence[str], methods: Sequence[str] = ("spr", "agr")) -> Removal:
+def preview_removal(
+    data: Annotations, names: Sequence[str], methods: Sequence[str] = ("spr", "agr")
+) -> Removal:
     """κ, α and accuracy before and after, the labels that flip, and the items left without a label."""
     kept = np.setdiff1d(np.arange(data.n_annotators), data.annotators.find(names))
     if not len(kept):
@@ -53,4 +55,14 @@ def preview_removal(data: Annotations, names: Sequence[str], methods: Sequence[s
     flipped = int(np.count_nonzero(run(data, "spr").codes[remaining] != run(rest, "spr").codes))
     removed = data.n_annotations - rest.n_annotations
     table = pd.DataFrame(rows, columns=["figure", "before", "after"])
-    return Removal(tuple(names), removed, removed / data.n_annotations, kappa, alpha, accuracy, flipped, data.n_items - rest.n_items, table)
+    return Removal(
+        tuple(names),
+        removed,
+        removed / data.n_annotations,
+        kappa,
+        alpha,
+        accuracy,
+        flipped,
+        data.n_items - rest.n_items,
+        table,
+    )

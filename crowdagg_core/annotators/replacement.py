@@ -36,7 +36,9 @@ class AltTest:
 def alt_test(data: Annotations, epsilon: float = 0.2) -> AltTest:
     """Test each annotator that the view marks as a model. ε is the head start that a cheaper model gets."""
     if data.models is None or data.model_rows is None:
-        raise CrowdaggError("No annotator is marked as a model (--models), or the models share no item with people.")
+        raise CrowdaggError(
+            "No annotator is marked as a model (--models), or the models share no item with people."
+        )
     if not 0 <= epsilon <= 1:
         raise CrowdaggError("ε must be from 0 to 1.")
     people = [name for name in data.annotators.names if name not in data.models.codes]
@@ -53,20 +55,48 @@ def alt_test(data: Annotations, epsilon: float = 0.2) -> AltTest:
         answers[data.labels_per_item < 2] = -1
         tested, wins, advantage = _contest(data, answers, epsilon)
         _, constant_wins, constant_advantage = _contest(data, np.where(answers >= 0, commonest, -1), epsilon)
-        rows.append((model, int((answers >= 0).sum()), tested, wins, advantage, wins >= 0.5, constant_wins, constant_advantage))
+        rows.append(
+            (
+                model,
+                int((answers >= 0).sum()),
+                tested,
+                wins,
+                advantage,
+                wins >= 0.5,
+                constant_wins,
+                constant_advantage,
+            )
+        )
         recalls.append(recall := _recall(data, model, answers, plurality))
         name = f"'{shortened(model)}'"
         if not tested:
-            warnings.append(f"{name} cannot be tested: nobody has {ITEMS_NEEDED} items in common with it and another person.")
+            warnings.append(
+                f"{name} cannot be tested: nobody has {ITEMS_NEEDED} items in common with it and another person."
+            )
         if constant_wins >= 0.5:
             always = shortened(data.categories.names[commonest])
-            warnings.append(f"Always answering '{always}' passes too, so the test says little about {name} on such skewed data.")
+            warnings.append(
+                f"Always answering '{always}' passes too, so the test says little about {name} on such skewed data."
+            )
         if wins >= 0.5 and (missed := recall.loc[recall["recall"] < 0.5, "category"].tolist()):
-            warnings.append(f"{name} passes, but misses most items that people call {listed(missed, quote=True)}.")
+            warnings.append(
+                f"{name} passes, but misses most items that people call {listed(missed, quote=True)}."
+            )
     if len(people) < 3:
         warnings.append("The test is meant for three or more people.")
-    columns = ["model", "items", "people_tested", "winning_rate", "advantage", "passes", "constant_winning_rate", "constant_advantage"]
-    return AltTest(epsilon, pd.DataFrame(rows, columns=columns), pd.concat(recalls, ignore_index=True), tuple(warnings))
+    columns = [
+        "model",
+        "items",
+        "people_tested",
+        "winning_rate",
+        "advantage",
+        "passes",
+        "constant_winning_rate",
+        "constant_advantage",
+    ]
+    return AltTest(
+        epsilon, pd.DataFrame(rows, columns=columns), pd.concat(recalls, ignore_index=True), tuple(warnings)
+    )
 
 
 def _contest(data: Annotations, answers: Array, epsilon: float) -> tuple[int, float, float]:
@@ -74,7 +104,9 @@ def _contest(data: Annotations, answers: Array, epsilon: float) -> tuple[int, fl
     usable = np.flatnonzero((answers[data.rows.item] >= 0) & (data.rows.label != data.categories.gap))
     if not len(usable):
         return 0, np.nan, np.nan
-    item, person, label = (column[usable] for column in (data.rows.item, data.rows.annotator, data.rows.label))
+    item, person, label = (
+        column[usable] for column in (data.rows.item, data.rows.annotator, data.rows.label)
+    )
     if data.scale in ORDERED_SCALES:
         # The lower RMSE against the others belongs to whoever is nearer to their mean.
         points = scale_points(data)
@@ -106,4 +138,11 @@ def _recall(data: Annotations, model: str, answers: Array, plurality: Array) -> 
     both = (answers >= 0) & (plurality >= 0) & (plurality != data.categories.gap)
     items = np.bincount(plurality[both])
     hits, present = np.bincount(plurality[both], (answers == plurality)[both]), np.flatnonzero(items)
-    return pd.DataFrame({"model": model, "category": data.categories.named(present), "items": items[present], "recall": hits[present] / items[present]})
+    return pd.DataFrame(
+        {
+            "model": model,
+            "category": data.categories.named(present),
+            "items": items[present],
+            "recall": hits[present] / items[present],
+        }
+    )

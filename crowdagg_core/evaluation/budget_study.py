@@ -51,7 +51,9 @@ class Budget:
         return self.labels_bought(size) * price
 
     def mean(self, method: str, size: int, ties_split: bool = True) -> float:
-        return float(self.accuracies[self.methods.index(method), self.sizes.index(size), int(ties_split)].mean())
+        return float(
+            self.accuracies[self.methods.index(method), self.sizes.index(size), int(ties_split)].mean()
+        )
 
     @property
     def table(self) -> pd.DataFrame:
@@ -61,7 +63,10 @@ class Budget:
                 bands = np.quantile([strict, split], [0.025, 0.975], axis=1).T.ravel()
                 rows.append((method, size, strict.mean(), split.mean(), *bands, self.short_items(size)))
         bounds = ["strict_from", "strict_to", "band_from", "band_to"]
-        return pd.DataFrame(rows, columns=["method", "labels_per_item", "accuracy", "accuracy_ties_split", *bounds, "short_items"])
+        return pd.DataFrame(
+            rows,
+            columns=["method", "labels_per_item", "accuracy", "accuracy_ties_split", *bounds, "short_items"],
+        )
 
     def differences(self, ties_split: bool = True) -> pd.DataFrame:
         """Where one method is strictly better than another in over 95% of draws."""
@@ -136,7 +141,9 @@ def budget(
             with progress.step(start * len(chosen) + place, draws * len(chosen)):
                 outcomes = sampler.accuracies((places < size) * 1.0, rules)
                 for row, name in enumerate(names):
-                    found[row, place, :, start:end] = outcomes.get(name) or _refit(sampler, name, places[:, 0] < size, seed)
+                    found[row, place, :, start:end] = outcomes.get(name) or _refit(
+                        sampler, name, places[:, 0] < size, seed
+                    )
         progress.report(end / draws, replace(study, accuracies=found[..., :end]))
     return study
 

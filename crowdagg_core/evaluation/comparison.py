@@ -70,7 +70,12 @@ class Comparison:
         return pd.DataFrame([self._row(name, result) for name, result in self.results.items()])
 
     def _row(self, name: str, result: Aggregation) -> dict[str, object]:
-        row: dict[str, object] = {"method": name, "scored": self.scored, "correct": 0, "undecided": result.undecided}
+        row: dict[str, object] = {
+            "method": name,
+            "scored": self.scored,
+            "correct": 0,
+            "undecided": result.undecided,
+        }
         row |= {"accuracy": None, "accuracy_ties_split": None}
         if score := self.scores.get(name):
             strict, split = wilson(score.correct, self.scored), wilson(score.credit_sum, self.scored)
@@ -101,12 +106,18 @@ class Comparison:
 
 
 def available_methods(data: Annotations) -> list[str]:
-    return [name for name in METHODS if data.has_gold or name not in ("ora", "guided") or (name == "guided" and data.n_gold)]
+    return [
+        name
+        for name in METHODS
+        if data.has_gold or name not in ("ora", "guided") or (name == "guided" and data.n_gold)
+    ]
 
 
 def starting_methods(data: Annotations) -> list[str]:
     """A small set: the baseline, the paper's best rule, the usual model, and this package's own."""
-    return [name for name in available_methods(data) if name in ("spr", "agr", "dawid-skene", "auto", "guided")]
+    return [
+        name for name in available_methods(data) if name in ("spr", "agr", "dawid-skene", "auto", "guided")
+    ]
 
 
 def compare(
@@ -145,5 +156,7 @@ def compare(
             progress.report((index + 1) / len(names), Comparison(data, dict(results), plurality))
     if not results:
         raise CrowdaggError(notices[0])
-    notices += [f"{METHODS[n].title} stopped before it converged." for n, r in results.items() if not r.converged]
+    notices += [
+        f"{METHODS[n].title} stopped before it converged." for n, r in results.items() if not r.converged
+    ]
     return Comparison(data, results, plurality, tuple(notices))

@@ -50,14 +50,18 @@ class Draws:
         """Seats × draws: each seat's place in a random order of its batch."""
         order = np.argsort(self.batch + rng.random((count, len(self.batch))), axis=1)
         places = np.empty_like(order)
-        np.put_along_axis(places, order, np.arange(len(self.batch)) - np.searchsorted(self.batch, self.batch), 1)
+        np.put_along_axis(
+            places, order, np.arange(len(self.batch)) - np.searchsorted(self.batch, self.batch), 1
+        )
         return np.ascontiguousarray(places.T)
 
     @cached_property
     def _cells(self) -> Sparse:
         """(label, item) × seats."""
         votes = self.votes
-        return tally(votes.label * votes.n_items + votes.item, self.seat, (votes.k * votes.n_items, len(self.batch)))
+        return tally(
+            votes.label * votes.n_items + votes.item, self.seat, (votes.k * votes.n_items, len(self.batch))
+        )
 
     @cached_property
     def _cells_by_label(self) -> list[Sparse]:
@@ -106,7 +110,9 @@ class Draws:
         def outcome(name: str) -> Array:
             if name == "agr":
                 decided = plurality & (plurality.sum(axis=0, dtype=np.int16) == 1)
-                return by_accuracy(self._cells.T @ decided.reshape(-1, count).astype(float), usage.sum(axis=1))
+                return by_accuracy(
+                    self._cells.T @ decided.reshape(-1, count).astype(float), usage.sum(axis=1)
+                )
             if name == "ora":
                 hits, checked = self._gold_record
                 return by_accuracy(hits, self._sitters @ (taken * checked))

@@ -41,7 +41,9 @@ class Score:
         """Per scored item: 1/m where gold is among m tied labels."""
         result = self.result
         column = renumbering(result.categories, len(result.data.categories))[self.gold]
-        return ratio(result.top[self.items, column] & (column >= 0), result.ties[self.items], 0).astype(np.float32)
+        return ratio(result.top[self.items, column] & (column >= 0), result.ties[self.items], 0).astype(
+            np.float32
+        )
 
     @property
     def correct(self) -> int:

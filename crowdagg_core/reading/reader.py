@@ -63,7 +63,7 @@ def read(
 ) -> Annotations:
     """Read labels from a file, folder, zip, workspace or DataFrame, or from a list of files.
 
-    `gold` is a file, a DataFrame, a Series or dict by item, or the name of a column. `annotators` is a table of
+    `Annotations` that were read before can be given too, to add a table to them. `gold` is a file, a DataFrame, a Series or dict by item, or the name of a column. `annotators` is a table of
     attributes and `scheme` one of facets. The options are those of the command line, such as
     `annotator_columns=["ann", "bo"]`, `question="topic"` or `merge=False`.
     """
@@ -81,7 +81,7 @@ def read_inputs(
 ) -> Reading:
     if isinstance(gold, str) and not os.path.exists(gold):
         options, gold = replace(options, gold_column=gold), None
-    inputs = _inputs(source)
+    inputs = [] if isinstance(source, Annotations) else _inputs(source)
     sides = {
         role: _side_table(given, role, options)
         for role, given in (("gold", gold), ("annotators", annotators), ("scheme", scheme))
@@ -90,7 +90,9 @@ def read_inputs(
     saved = [
         entry for entry in inputs if isinstance(entry, Source) and is_workspace(entry.name, entry.content)
     ]
-    if saved:
+    if isinstance(source, Annotations):
+        reading = _reopened(source, sides.pop("gold", None), options)
+    elif saved:
         if len(inputs) > 1:
             raise CrowdaggError(f"{saved[0].name} is a workspace. Open it on its own.")
         workspace = Workspace.from_bytes(saved[0].name, saved[0].content)

@@ -1,0 +1,4 @@
+from crowdagg_core.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,168 @@
+"""The options that every analysing command shares: how to read the files, and how to view them."""
+
+import csv
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass, fields, replace
+from functools import wraps
+from typing import Annotated, Any
+
+import typer
+
+from crowdagg_core.annotations import Annotations
+from crowdagg_core.cli.output import Output
+from crowdagg_core.errors import CrowdaggError
+from crowdagg_core.reading import LAYOUTS, ReadOptions, read_inputs
+from crowdagg_core.scheme import Scheme
+from crowdagg_core.view import SCALES, View
+
+_READING = {
+    "gold": ("FILE|COLUMN", "Gold labels for all items or some; 'none' switches the guess off."),
+    "item": ("COLUMNS", "The column of item ids."),
+    "annotator": ("COLUMN", "The column of annotators."),
+    "label": ("COLUMNS", "The column of labels; several are the facets of one label."),
+    "annotator_columns": ("COLUMNS", "In a wide table, the annotators' columns."),
+    "ignore_columns": ("COLUMNS", "Columns to pass over."),
+    "text": ("COLUMN", "The items' text."),
+    "group": ("COLUMN", "The text, batch or other group of each item."),
+    "layout": ("LAYOUT", f"One of {', '.join(LAYOUTS)}."),
+    "sheet": ("A,B", "The sheets to read."),
+    "question": ("NAME", "The question to read, where there are several."),
+    "missing": ("A,B", "Labels that mean no answer."),
+    "blank_as": ("LABEL", "The label that an empty cell stands for."),
+    "set_separator": ("TEXT", "What separates several labels in one answer, or 'none'."),
+    "no_merge": (None, "Keep spellings such as Joy and joy apart."),
+    "encoding": ("NAME", "The text encoding, such as cp1252."),
+    "annotators": ("FILE", "A table of annotators' attributes."),
+    "scheme": ("FILE", "A table of each label's facets."),
+}
+_VIEW = {
+    "repeats": ("last|first|all", "Which of an annotator's repeated labels count."),
+    "gaps_as_category": (None, "Count missing labels as the category '?'."),
+    "scale": ("SCALE", f"One of {', '.join(SCALES)}."),
+    "order": ("A,B,C", "Declare the labels and their order."),
+    "pattern": ("REGEX", "Take facets from the named groups of a pattern."),
+    "facet_separator": ("TEXT", "Take facets from labels that are paths."),
+    "level": ("A+B", "The facets to keep."),
+    "rename": ("A=B,C=D", "Read one label as another."),
+    "merge": ("A+B,C+D", "Labels to merge."),
+    "member": ("LABEL", "Of answers with several labels: this one, as yes or no."),
+    "exclude": ("A,B", "Annotators to leave out."),
+    "models": ("A,B", "Annotators that are models."),
+    "include_models": (None, "Count the models with the people."),
+    "score_rulings": (None, "Count a workspace's rulings in accuracy scores."),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Inputs:
+    raw: Annotations
+    view: View
+    data: Annotations
+    seed: int
+    output: Output
+
+
+def names(text: str | None) -> tuple[str, ...]:
+    """Comma-separated names; quote one that holds a comma."""
+    return (
+        tuple(
+            name.strip()
+            for name in next(csv.reader([text.replace("\n", " ")], skipinitialspace=True))
+            if name.strip()
+        )
+        if text
+        else ()
+    )
+
+
+def _parameter(name: str, kind: Any, default: Any, *flags: str, **about: Any) -> inspect.Parameter:
+    option = typer.Option(*(flags or ["--" + name.replace("_", "-")]), show_default=False, **about)
+    return inspect.Parameter(
+        name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=Annotated[kind, option]
+    )
+
+
+def _shared_parameters() -> list[inspect.Parameter]:
+    described = [
+        _parameter(name, str | None, None, metavar=value, help=help, rich_help_panel=panel)
+        if value
+        else _parameter(name, bool, False, help=help, rich_help_panel=panel)
+        for panel, options in (("Reading", _READING), ("View", _VIEW))
+        for name, (value, help) in options.items()
+    ]
+    return [
+        *described,
+        _parameter("seed", int, 0, min=0, help="The seed of random steps."),
+        _parameter("as_json", bool, False, "--json", help="Print JSON."),
+        _parameter("output", str | None, None, "--output", "-o", metavar="FILE", help="Write to a file."),
+        _parameter(
+            "raw", bool, False, help="In CSV, put no apostrophe before cells that look like formulas."
+        ),
+    ]
+
+
+def with_inputs(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the shared options, and hand it their outcome as its first argument."""
+    shared = _shared_parameters()
+
+    @wraps(command)
+    def wrapper(files: list[str], **options: Any) -> None:
+        command(
+            _load(files, {parameter.name: options.pop(parameter.name) for parameter in shared}), **options
+        )
+
+    argument = typer.Argument(
+        metavar="FILES", help="Files, a folder, a zip or a workspace.", show_default=False
+    )
+    files = inspect.Parameter(
+        "files", inspect.Parameter.POSITIONAL_OR_KEYWORD, annotation=Annotated[list[str], argument]
+    )
+    parameters = [files, *list(inspect.signature(command).parameters.values())[1:], *shared]
+    wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    wrapper.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return wrapper
+
+
+def _load(files: list[str], given: dict[str, Any]) -> Inputs:
+    options = {
+        f.name: names(given[f.name]) if f.default == () else given[f.name]
+        for f in fields(ReadOptions)
+        if f.name in _READING
+    }
+    reading = read_inputs(
+        files,
+        ReadOptions(**options, merge=not given["no_merge"]),
+        given["gold"],
+        given["annotators"],
+        given["scheme"],
+    )
+    view = _view(reading.view, reading.data, given)
+    data, output = view.apply(reading.data), Output(given["as_json"], given["output"], given["raw"])
+    output.notices(notice.text for notice in data.notices)
+    return Inputs(reading.data, view, data, given["seed"], output)
+
+
+def _view(saved: View, raw: Annotations, given: dict[str, Any]) -> View:
+    """The options, on top of a workspace's own choices."""
+    single = ("repeats", "gaps_as_category", "scale", "level", "member", "include_models", "score_rulings")
+    view = replace(saved, **{name: given[name] for name in single if given[name]})
+    if given["order"]:
+        view = replace(view, order=names(given["order"]))
+    if given["pattern"]:
+        view = replace(view, scheme=Scheme.from_pattern(raw.categories.names, given["pattern"]))
+    elif given["facet_separator"]:
+        view = replace(view, scheme=Scheme.from_paths(raw.categories.names, given["facet_separator"]))
+    renamed = [tuple(pair.rsplit("=", 1)) for pair in names(given["rename"])]
+    if strays := [
+        pair[0] for pair in renamed if len(pair) < 2 or not pair[1] or pair[0] not in raw.categories.codes
+    ]:
+        raise CrowdaggError(f"--rename takes old=new with a label of this data, not '{strays[0]}'.")
+    view = view.adding(renamed=renamed, exclude=names(given["exclude"]), models=names(given["models"]))
+    merged = [group.split("+") for group in names(given["merge"])]
+    known = view.apply(raw).categories.codes if merged else {}
+    if strays := [
+        "+".join(group) for group in merged if len(group) < 2 or not all(name in known for name in group)
+    ]:
+        raise CrowdaggError(f"--merge takes a+b with labels of this data, not '{strays[0]}'.")
+    return view.adding(merged=merged)

@@ -1,0 +1,79 @@
+"""Results as text, JSON, CSV or xlsx, on standard output or in a file."""
+
+import json
+import math
+import sys
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, is_dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from crowdagg_core.export.tables import as_text, to_csv, to_xlsx
+from crowdagg_core.files import write_whole
+
+
+def plain(value: Any) -> Any:
+    """Ready for JSON, with null for what does not exist."""
+    if isinstance(value, pd.DataFrame):
+        value = value.to_dict("records")
+    elif is_dataclass(value) and not isinstance(value, type):
+        value = asdict(value)
+    elif isinstance(value, np.generic | np.ndarray):
+        value = value.tolist()
+    if isinstance(value, dict):
+        return {str(key): plain(part) for key, part in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(part) for part in value]
+    return None if value is pd.NA or (isinstance(value, float) and not math.isfinite(value)) else value
+
+
+def _printable(text: str) -> str:
+    """Labels must not be able to steer the terminal."""
+    return "".join(c if c.isprintable() or c == "\n" else " " for c in text)
+
+
+def _aligned(frame: pd.DataFrame) -> str:
+    shown = as_text(frame)
+    rows = [list(shown.columns), *shown.to_numpy().tolist()]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    pads = [str.rjust if pd.api.types.is_numeric_dtype(kind) else str.ljust for kind in frame.dtypes]
+    return "\n".join(
+        "  ".join(pad(cell, width) for pad, cell, width in zip(pads, row, widths, strict=True)).rstrip()
+        for row in rows
+    )
+
+
+@dataclass(frozen=True)
+class Output:
+    as_json: bool
+    path: str | None
+    raw: bool
+
+    def notices(self, texts: Iterable[str]) -> None:
+        for text in texts:
+            print(_printable(text), file=sys.stderr)
+
+    def write(self, content: bytes) -> None:
+        if self.path:
+            write_whole(self.path, content)
+        else:
+            sys.stdout.flush()
+            sys.stdout.buffer.write(content)
+            sys.stdout.flush()
+
+    def show(self, payload: Any, *parts: str | pd.DataFrame, table: pd.DataFrame) -> None:
+        """`payload` is the JSON, `parts` the text, and `table` what a .csv or .xlsx file gets. No parts: CSV."""
+        suffix = (self.path or "").lower().rpartition(".")[2]
+        if self.as_json or suffix == "json":
+            self.write(json.dumps(plain(payload), indent=1, ensure_ascii=False).encode() + b"\n")
+        elif suffix == "xlsx":
+            self.write(to_xlsx({"crowdagg": table}))
+        elif suffix == "csv" or not parts:
+            self.write(to_csv(table, self.raw))
+        else:
+            text = _printable(
+                "\n\n".join(part if isinstance(part, str) else _aligned(part) for part in parts)
+            )
+            self.write(text.encode() + b"\n") if self.path else print(text)

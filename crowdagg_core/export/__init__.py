@@ -1,0 +1,1 @@
+"""Results as files: tables, the HTML report and a Python snippet."""

@@ -1,0 +1,117 @@
+"""Colours, literal text and the layout that all figures share."""
+
+import html
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from crowdagg_core.aggregation import METHODS
+from crowdagg_core.wording import shortened
+
+Figure = Any
+Trace = dict[str, Any]
+
+# After Okabe & Ito, and Tol; each is a mid-tone that shows on white and on near black.
+BLUE, ORANGE, GREEN, PINK, SKY, RED, OLIVE, PURPLE = PALETTE = (
+    "#2F86CB", "#E69F00", "#00A87A", "#CC79A7", "#56B4E9", "#D55E00", "#A0A033", "#9474E0",
+)  # fmt: skip
+GREY = "#8A9099"
+SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "x")
+SEQUENTIAL = [[0, "rgba(47,134,203,0.05)"], [1, "rgba(47,134,203,0.9)"]]
+DIVERGING = [
+    [0, "rgba(213,94,0,0.85)"],
+    [0.499, "rgba(213,94,0,0.1)"],
+    [0.5, "rgba(47,134,203,0.1)"],
+    [1, "rgba(47,134,203,0.9)"],
+]
+_FIXED = {
+    "spr": GREY,
+    "agr": BLUE,
+    "dawid-skene": ORANGE,
+    "auto": GREEN,
+    "guided": PINK,
+    "diff": SKY,
+    "rat": PURPLE,
+    "com": OLIVE,
+    "inv": RED,
+    "ora": GREY,
+}
+
+
+def colour(index: int) -> str:
+    return PALETTE[index % len(PALETTE)]
+
+
+def symbol(index: int) -> str:
+    return SYMBOLS[index % len(SYMBOLS)]
+
+
+def method_look(method: str) -> tuple[str, str]:
+    """A method's colour and marker, the same everywhere."""
+    place = list(METHODS).index(method)
+    return _FIXED.get(method, colour(place)), "circle-open" if method == "ora" else symbol(place)
+
+
+def tinted(hex_colour: str, opacity: float) -> str:
+    red, green, blue = (int(hex_colour[start : start + 2], 16) for start in (1, 3, 5))
+    return f"rgba({red},{green},{blue},{opacity})"
+
+
+def literal(text: object, width: int = 60) -> str:
+    """Plotly reads some HTML, and expands %{…} in templates."""
+    return html.escape(shortened(str(text), width), quote=False).replace("%{", "&#37;{")
+
+
+def named_axis(
+    names: Iterable[object], *, downward: bool = False, most: int = 60, width: int = 28
+) -> dict[str, Any]:
+    """Names at positions 0, 1, 2, …, so that '007' or '2020-01' is never read as a number or a date."""
+    texts = [literal(name, width) for name in names]
+    every = -(-len(texts) // most) or 1
+    span = [-0.5, len(texts) - 0.5]
+    return {
+        "type": "linear",
+        "tickvals": list(range(0, len(texts), every)),
+        "ticktext": texts[::every],
+        "range": span[::-1] if downward else span,
+        "showgrid": False,
+        "zeroline": False,
+    }
+
+
+def value_axis(title: str, *, percent: bool = False, **more: Any) -> dict[str, Any]:
+    return {
+        "title": {"text": literal(title, 90)},
+        "tickformat": ".1~%" if percent else "~g",
+        "showgrid": True,
+        "zeroline": False,
+        **more,
+    }
+
+
+def rows_height(rows: int, per_row: int = 30, most: int = 900) -> int:
+    return int(np.clip(110 + per_row * rows, 190, most))
+
+
+def figure(traces: Sequence[Trace], height: int = 360, **layout: Any) -> Figure:
+    axes = {key: {"automargin": True, **value} for key, value in layout.items() if key[1:5] == "axis"}
+    shared = {
+        "template": {},
+        "height": height,
+        "margin": {"l": 10, "r": 20, "t": 30, "b": 10},
+        "paper_bgcolor": "rgba(0,0,0,0)",
+        "plot_bgcolor": "rgba(0,0,0,0)",
+        "showlegend": any(trace.get("name") for trace in traces),
+        "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom", "traceorder": "normal"},
+        "hovermode": "closest",
+        "font": {"size": 13},
+    }
+    return go.Figure(
+        [{"showlegend": bool(trace.get("name")), **trace} for trace in traces], shared | layout | axes
+    )
+
+
+def hovering(texts: Iterable[str]) -> Trace:
+    return {"hovertext": list(texts), "hoverinfo": "text"}

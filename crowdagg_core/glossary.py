@@ -1,0 +1,163 @@
+"""The plain name, number format and explanation of each column of a result, and the literature."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Term:
+    title: str
+    digits: int | None = None  # None for text and counts
+    percent: bool = False
+    help: str | None = None
+
+
+def _share(title: str, help: str | None = None) -> Term:
+    return Term(title, 1, True, help)
+
+
+def _figure(title: str, help: str | None = None, digits: int = 3) -> Term:
+    return Term(title, digits, False, help)
+
+
+def _plain(title: str, help: str | None = None) -> Term:
+    return Term(title, help=help)
+
+
+_INTERVAL = "An end of the 95% interval."
+_BAND = "The middle 95% of draws lie between these two."
+TERMS = {
+    "scored": _plain("Scored", "Items with gold and at least one label."),
+    "undecided": _plain("Undecided", "Items on which two or more labels share the top score."),
+    "accuracy": _share("Accuracy", "The share that is right. An undecided item counts as wrong."),
+    "accuracy_ties_split": _share(
+        "Ties split", "Accuracy with credit 1/m where gold is among m tied labels."
+    ),
+    "accuracy_low": _share("Split, from", _INTERVAL),
+    "accuracy_high": _share("Split, to", _INTERVAL),
+    "strict_low": _share("Accuracy, from", _INTERVAL),
+    "strict_high": _share("Accuracy, to", _INTERVAL),
+    "strict_from": _share("Accuracy, from", _BAND),
+    "strict_to": _share("Accuracy, to", _BAND),
+    "band_from": _share("Split, from", _BAND),
+    "band_to": _share("Split, to", _BAND),
+    "p_against_plurality": _figure("p", "Paired test against plurality, ties split, with Holm's correction."),
+    "like_best": _plain("Like the best", "This gold cannot tell the method from the most accurate one."),
+    "same_as_plurality": _share("Same as plurality", "The share of items with plurality's outcome."),
+    "converged": _plain("Converged", "Whether the method settled before its last allowed iteration."),
+    "seconds": _figure("Seconds", "Run time. Auto and guided share the fits of their models."),
+    "confidence": _share("Confidence", "How sure the method is of its label."),
+    "precision": _figure("Precision", "Of the items given this label, the share that have it as gold."),
+    "recall": _figure("Recall", "Of the items of this category, the share that got its label."),
+    "f1": _figure("F1", "The harmonic mean of precision and recall."),
+    "kept": _share("Items kept"),
+    "short_items": _plain("Items with fewer", "Items with fewer labels than this keep all of them."),
+    "share_of_draws": _share("Share of draws"),
+    "value": _figure("Value"),
+    "standard_error": _figure("Standard error"),
+    "low": _figure("95% from", _INTERVAL),
+    "high": _figure("95% to", _INTERVAL),
+    "reason": _plain("Undefined because"),
+    "fleiss_kappa": _figure("Fleiss κ", "Agreement beyond chance: 0 is chance and 1 is perfect."),
+    "alpha": _figure(
+        "Krippendorff's α", "Like κ, and it can give partial credit for near misses on a scale."
+    ),
+    "ac1": _figure("Gwet's AC1", "Like κ, but it expects less from chance where one label dominates."),
+    "observed": _figure("AO", "Observed agreement: how often two annotators give the same label."),
+    "expected": _figure("AE", "The agreement that chance would give, with labels this common."),
+    "hierarchical_alpha": _figure("Hierarchical α", "α with partial credit for sharing the leading facets."),
+    "observed_disagreement": _figure("DO", "Observed disagreement."),
+    "expected_disagreement": _figure("DE", "The disagreement that chance would give."),
+    "cohen": _figure("Cohen's κ", "Agreement of two annotators beyond chance, on their shared items."),
+    "shared": _plain("Shared items"),
+    "same_label": _share("Same label"),
+    "pairs": _plain("Label pairs", "Pairs of labels that two annotators gave to the same item."),
+    "confusion_rate": _share(
+        "Confusion rate", "Of the pairs within these two categories, the share that differ."
+    ),
+    "delta_kappa": _figure("Δκ", "The change in κ."),
+    "quality": _share(
+        "Quality",
+        "Accuracy on gold for someone with 10 gold items or more, else agreement with the others. "
+        "It is pulled toward the crowd's mean by 10 labels' worth.",
+    ),
+    "quality_low": _share("95% from", _INTERVAL),
+    "quality_high": _share("95% to", _INTERVAL),
+    "checked": _plain("Checked", "The labels that the quality score rests on."),
+    "checked_against": _plain("Against"),
+    "agreement": _share(
+        "Agrees with others", "How often the label is the plurality of the other annotators."
+    ),
+    "gold_accuracy": _share("Right on gold"),
+    "macro_f1": _figure("Macro-F1", "The mean of each category's F1 against gold."),
+    "category_f1": _figure("F1 of the category"),
+    "delta_mean": _figure(
+        "Δ∅", "How many labels must change to match the crowd's counts on the same items.", 1
+    ),
+    "delta_gold": _figure("Δgold", "How many labels must change to match the gold counts.", 1),
+    "delta_per_label": _figure("Δ∅ per label"),
+    "chance_per_label": _figure("Δ∅ by chance", "The Δ∅ per label that chance alone gives at this workload."),
+    "plurality_match": _share("Matches plurality", "Qing et al.'s smoothed agreement; a tie is a mismatch."),
+    "spammer": _plain(
+        "Heavy, below median", "Labelled a fifth of the items, and matches plurality less than most."
+    ),
+    "median_seconds": _figure("Median seconds", digits=1),
+    "confirmed": _plain(
+        "Confirmed", "Still significant after Holm's correction for the number of annotators."
+    ),
+    "competence": _share("Competence", "How often the annotator knows the answer and does not guess."),
+    "ability": _figure("Ability", "0 is chance; below 0, the annotator tends to be wrong."),
+    "union_kappa": _figure("κ of the cluster"),
+    "between_kappa": _figure(
+        "κ between its parts", "A large cluster's own κ hides a poor newcomer; this does not."
+    ),
+    "support": Term("Support", 0, True, "The share of item resamples in which the same cluster forms."),
+    "first_share": _share("Cluster A"),
+    "second_share": _share("Cluster B"),
+    "first_votes": _plain("Cluster A"),
+    "second_votes": _plain("Cluster B"),
+    "split": _share("Split", "The share of one side's votes that must change to match the other's."),
+    "own_share": _share("This annotator"),
+    "others_share": _share("The others"),
+    "others_votes": _plain("The others"),
+    "doubt": _share("Doubt", "1 minus the probability of the top label, averaged over the methods."),
+    "winning_rate": _figure(
+        "Winning rate", "The share of people whom the model matches. It passes at 0.5.", 2
+    ),
+    "advantage": _figure(
+        "Advantage", "How often the model is at least as near to the others as a person.", 2
+    ),
+    "constant_winning_rate": _figure("Constant: winning rate", "For always giving the commonest label.", 2),
+    "constant_advantage": _figure("Constant: advantage", "For always giving the commonest label.", 2),
+    "printed": _figure("Printed"),
+    "computed": _figure("Computed now"),
+    "printed_pairs": _plain("Printed"),
+    "computed_pairs": _plain("Computed now"),
+    "printed_delta_mean": _figure("Δ∅ printed", digits=1),
+    "printed_delta_gold": _figure("Δgold printed", digits=1),
+}
+
+
+def term(column: str) -> Term | None:
+    """The term for a result's column. None for a column that is named after the user's data."""
+    if column in TERMS:
+        return TERMS[column]
+    return Term(column.replace("_", " ").capitalize()) if column.isidentifier() and column.islower() else None
+
+
+REFERENCES = {
+    "qing": "Qing, Endriss, Fernández & Kruger (2014). Empirical analysis of aggregation methods for collective annotation. COLING.",
+    "peldszus": "Peldszus & Stede (2013). Ranking the annotators: An agreement study on argumentation structure. Linguistic Annotation Workshop.",
+    "fleiss": "Fleiss (1971). Measuring nominal scale agreement among many raters. Psychological Bulletin 76(5).",
+    "krippendorff": "Krippendorff (1980). Content Analysis: An Introduction to Its Methodology. Sage.",
+    "gwet": "Gwet (2014). Handbook of Inter-Rater Reliability, 4th edition. Advanced Analytics.",
+    "cinkova": "Cinková, Holub & Kríž (2012). Managing uncertainty in semantic tagging. EACL.",
+    "calderon": "Calderon, Reichart & Dror (2025). The alternative annotator test for LLM-as-a-judge. ACL.",
+    "greedy": "Endriss & Fernández (2013). Collective annotation of linguistic resources: Basic principles and a formal model. ACL.",
+    "dawid-skene": "Dawid & Skene (1979). Maximum likelihood estimation of observer error-rates using the EM algorithm. Applied Statistics 28(1).",
+    "mace": "Hovy, Berg-Kirkpatrick, Vaswani & Hovy (2013). Learning whom to trust with MACE. NAACL.",
+    "glad": "Whitehill, Ruvolo, Wu, Bergsma & Movellan (2009). Whose vote should count more. NeurIPS.",
+    "bwa": "Li, Rubinstein & Cohn (2019). Truth inference at scale: A Bayesian model for adjudicating highly redundant crowd annotations. WWW.",
+    "ebcc": "Li, Rubinstein & Cohn (2019). Exploiting worker correlation for label aggregation in crowdsourcing. ICML.",
+    "minimax": "Zhou, Liu, Platt, Meek & Shah (2015). Regularized minimax conditional entropy for crowdsourcing. arXiv:1503.07240.",
+}
+REFERENCES["one-coin"] = REFERENCES["dawid-skene"]

@@ -1,0 +1,161 @@
+"""Lessons 2 to 6: small simulated experiments, each with a takeaway that is read off its own numbers."""
+
+from dataclasses import dataclass, replace
+
+import pandas as pd
+
+from crowdagg_core.aggregation import METHODS
+from crowdagg_core.agreement import reliability
+from crowdagg_core.annotations import Annotations
+from crowdagg_core.annotators import Clustering, cluster, rank
+from crowdagg_core.annotators.clustering import RESAMPLES
+from crowdagg_core.evaluation import compare
+from crowdagg_core.simulation import PRESETS, Crowd, simulate
+from crowdagg_core.view import View
+from crowdagg_core.wording import counted, listed, number, percent, points
+
+_CLEAR = 0.01  # smaller differences in accuracy are called none
+SHARED_BIAS, OWN_BIAS = "All favour the same label", "Each favours their own label"
+EVERYONE, WITHOUT_SPAMMERS = "With the spammers", "Spammers removed"
+PANELS = {"Noise alone": PRESETS["The slides: noise alone"], "Two groups": PRESETS["The slides: two groups"]}
+
+
+@dataclass(frozen=True, eq=False)
+class Experiment:
+    table: pd.DataFrame
+    takeaway: str
+    holds: bool  # whether the lesson's claim shows in these numbers
+    tree: Clustering | None = None
+
+
+def _accuracies(crowds: dict[str, Annotations], methods: str) -> pd.DataFrame:
+    """Crowds × methods, with ties split."""
+    rows = {
+        name: {m: s.accuracy for m, s in compare(data, methods).scores.items()}
+        for name, data in crowds.items()
+    }
+    return pd.DataFrame(rows).T
+
+
+def _long(accuracies: pd.DataFrame) -> pd.DataFrame:
+    return (
+        accuracies.rename_axis("crowd")
+        .reset_index()
+        .melt("crowd", var_name="method", value_name="accuracy_ties_split")
+    )
+
+
+def bias(strength: float = 0.7, seed: int = 0) -> Experiment:
+    shared = Crowd(
+        1000, 3, labels_per_item=5, careful=0, biased=12, shared_bias=True, bias=strength, seed=seed
+    )
+    own = replace(shared, skew=0.7, careful=3, biased=9, shared_bias=False)
+    found = _accuracies(
+        {SHARED_BIAS: simulate(shared).data, OWN_BIAS: simulate(own).data}, "spr,com,inv,diff,rat"
+    )
+    gains = found.drop(columns="spr").sub(found["spr"], axis=0)
+    sentences = []
+    for crowd, opening in ((SHARED_BIAS, "When all share the bias"), (OWN_BIAS, "When each has their own")):
+        better = [
+            f"{name.title()} (by {points(gain)})" for name, gain in gains.loc[crowd].items() if gain >= _CLEAR
+        ]
+        outcome = f"it is beaten by {listed(better)}" if better else "no rule beats it by a point"
+        sentences.append(f"{opening}, plurality gets {percent(found.loc[crowd, 'spr'])}, and {outcome}.")
+    holds = (
+        gains.loc[SHARED_BIAS, ["com", "inv"]].min()
+        >= max(_CLEAR, gains.loc[SHARED_BIAS, ["diff", "rat"]].max())
+        and gains.loc[OWN_BIAS, ["diff", "rat"]].min() >= _CLEAR
+    )
+    return Experiment(_long(found), " ".join(sentences), bool(holds))
+
+
+def spam(spammers: int = 8, seed: int = 0) -> Experiment:
+    simulation = simulate(Crowd(500, 3, careful=6, random=spammers, accuracy=0.8, seed=seed))
+    honest = View(exclude=tuple(name for name, kind in simulation.kinds.items() if kind == "random"))
+    found = _accuracies(
+        {EVERYONE: simulation.data, WITHOUT_SPAMMERS: honest.apply(simulation.data)}, "spr,agr"
+    )
+    gain = found.loc[WITHOUT_SPAMMERS] - found.loc[EVERYONE]
+    if not spammers:
+        return Experiment(_long(found), "There is no spammer to remove. Add some.", False)
+    takeaway = (
+        f"Removing {counted(spammers, 'spammer')} moves plurality by {number(100 * gain['spr'], 1, signed=True)} points "
+        f"and {METHODS['agr'].title} by {number(100 * gain['agr'], 1, signed=True)}."
+    )
+    if holds := bool(gain["spr"] >= _CLEAR and gain["agr"] < gain["spr"] / 2):
+        takeaway += " Agr has already given their votes little weight, since they seldom match the plurality."
+    return Experiment(_long(found), takeaway, holds)
+
+
+def prevalence(rare_share: float = 0.002, seed: int = 0) -> Experiment:
+    skew = 1 - rare_share / (1 - rare_share)
+    result = reliability(simulate(Crowd(2000, 2, skew, careful=4, accuracy=0.975, seed=seed)).data)
+    figures = {
+        "Raw agreement (AO)": result.observed,
+        "Agreement by chance (AE)": result.expected,
+        "Fleiss κ": result.fleiss_kappa,
+        "Gwet's AC1": result.ac1,
+    }
+    takeaway = (
+        f"The annotators agree on {percent(result.observed)} of their pairs and chance alone would give "
+        f"{percent(result.expected)}, so κ is {number(result.fleiss_kappa)}."
+    )
+    kappa = result.fleiss_kappa or 0
+    if kappa < 0.4:
+        takeaway += " Most labels for the rare class are slips, and κ says so; raw agreement hides it."
+    elif kappa > 0.8:
+        takeaway += " With classes this even, high raw agreement does mean reliable labels."
+    return Experiment(
+        pd.DataFrame(figures.items(), columns=["coefficient", "value"]),
+        takeaway,
+        kappa < 0.2 and (result.observed or 0) > 0.94,
+    )
+
+
+def panel_trees(seed: int = 0) -> dict[str, Clustering]:
+    """The slides' two simulations."""
+    return {
+        name: cluster(simulate(replace(crowd, seed=seed)).data, resamples=RESAMPLES)
+        for name, crowd in PANELS.items()
+    }
+
+
+def after_merges(trees: dict[str, Clustering], steps: int) -> tuple[dict[str, Clustering], str]:
+    """The trees part of the way, and what can be said by then."""
+    sentences = []
+    for name, tree in trees.items():
+        last = tree.merges[steps - 1]
+        text = f"{name}: merge {steps} makes a cluster of {len(last.members)} at κ = {number(last.kappa)}"
+        if steps > 1:
+            text += f", a change of {number(last.kappa - tree.merges[steps - 2].kappa, signed=True)}"
+        if steps == len(tree.merges):
+            text += ", and resampling finds " + (
+                f"camps of {len(tree.camps.first)} and {len(tree.camps.second)}" if tree.camps else "no camps"
+            )
+        sentences.append(text + ".")
+    return {name: replace(tree, merges=tree.merges[:steps]) for name, tree in trees.items()}, " ".join(
+        sentences
+    )
+
+
+def expert(misread: float = 0.3, seed: int = 0) -> Experiment:
+    simulation = simulate(
+        Crowd(400, 3, 0.7, careful=1, second_school=7, accuracy=0.95, disputed=misread, seed=seed)
+    )
+    name = next(name for name, kind in simulation.kinds.items() if kind == "careful")
+    table, tree = rank(simulation.data, "agreement").table, cluster(simulation.data)
+    own, rest = table[table["annotator"] == name].iloc[0], table[table["annotator"] != name]
+    outlier = own["delta_mean"] > rest["delta_mean"].max() and name not in tree.merges[-2].members
+    best = own["gold_accuracy"] > rest["gold_accuracy"].max()
+    takeaway = (
+        f"The expert, {name}, ranks {own['rank']} of {len(table)} by agreement with the others, and is right on "
+        f"{percent(own['gold_accuracy'])} of the items; the others average {percent(rest['gold_accuracy'].mean())}."
+    )
+    if holds := bool(outlier and best):
+        takeaway += " The tight cluster agrees on its mistakes, and the outlier is the best annotator. Only gold shows that."
+    elif not outlier:
+        takeaway += " The expert is no outlier at this setting."
+    shown = table.assign(role=table["annotator"].eq(name).map({True: "expert", False: "trained together"}))
+    return Experiment(
+        shown[["annotator", "role", "agreement", "delta_mean", "gold_accuracy"]], takeaway, holds, tree
+    )

@@ -1,0 +1,77 @@
+"""What the simulator shows, and its settings as the text of a link."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
+
+import pandas as pd
+
+from crowdagg_core.agreement import Reliability, reliability
+from crowdagg_core.annotations import Annotations
+from crowdagg_core.annotators import Ranking, rank
+from crowdagg_core.errors import CrowdaggError
+from crowdagg_core.evaluation import Comparison, compare
+from crowdagg_core.simulation import KINDS, Crowd, simulate
+from crowdagg_core.wording import percent
+
+# Bounds that keep every crowd quick, whatever a link says.
+RANGES: dict[str, tuple[float, float]] = {
+    "items": (10, 2_000),
+    "categories": (2, 10),
+    "labels_per_item": (0, 20),
+    "seed": (0, 999_999),
+    **dict.fromkeys(
+        ("skew", "difficulty", "accuracy", "noisy_accuracy", "bias", "disputed", "shared_bias"), (0, 1)
+    ),
+    **dict.fromkeys(KINDS, (0, 20)),
+}
+_METHODS = ("spr", "diff", "inv", "agr", "dawid-skene", "mace")
+
+
+def settings_of(crowd: Crowd) -> dict[str, float]:
+    return {name: value for name, value in asdict(crowd).items() if name in RANGES}
+
+
+def link_of(settings: Mapping[str, float]) -> dict[str, str]:
+    """Every setting, so that a link means the same crowd whatever the defaults are."""
+    return {name: f"{settings[name]:g}" for name in RANGES}
+
+
+def settings_from_link(link: Mapping[str, str]) -> dict[str, float]:
+    settings = settings_of(Crowd())
+    for name in RANGES.keys() & link.keys():
+        low, high = RANGES[name]
+        try:
+            value = float(link[name])
+        except ValueError:
+            value = low - 1
+        if not low <= value <= high:
+            raise CrowdaggError(f"In this link, {name} must be a number from {low:,} to {high:,}.")
+        settings[name] = type(settings[name])(value)
+    return settings
+
+
+@dataclass(frozen=True, eq=False)
+class Playground:
+    data: Annotations  # with the planted truth as gold
+    comparison: Comparison
+    reliability: Reliability
+    ranking: Ranking  # made without the truth
+    annotators: pd.DataFrame  # the ranking beside what was planted
+
+    @property
+    def headline(self) -> str:
+        table = self.comparison.table.set_index("method")["accuracy_ties_split"]
+        return f"Plurality finds the planted truth on {percent(table['spr'])} of the items; the best method, on {percent(table.max())}."
+
+
+def play(crowd: Crowd) -> Playground:
+    simulation = simulate(replace(crowd, gold_share=1.0))
+    data, ranking = simulation.data, rank(simulate(replace(crowd, gold_share=0.0)).data)
+    truth = (
+        rank(data)
+        .table[["annotator", "gold_accuracy"]]
+        .assign(planted=lambda t: t["annotator"].map(simulation.kinds))
+    )
+    table = ranking.table.drop(columns="gold_accuracy").merge(truth, on="annotator")
+    columns = ["rank", "annotator", "planted", "flags", "quality", "gold_accuracy", "labels"]
+    return Playground(data, compare(data, _METHODS), reliability(data), ranking, table[columns])
