@@ -117,7 +117,8 @@ class Annotators:
     def find(self, names: Sequence[str]) -> Array:
         if unknown := [name for name in names if name not in self.codes]:
             raise CrowdaggError(
-                f"There is no annotator {listed(unknown, quote=True)}; the names are {listed(self.names, quote=True)}."
+                f"There is no annotator {listed(unknown, quote=True)}; "
+                f"the names are {listed(self.names, quote=True)}."
             )
         return np.array([self.codes[name] for name in names], dtype=np.int32)
 

@@ -40,7 +40,9 @@ TERMS = {
     "strict_to": _share("Accuracy, to", _BAND),
     "band_from": _share("Split, from", _BAND),
     "band_to": _share("Split, to", _BAND),
-    "p_against_plurality": _figure("p", "Paired test against plurality, ties split, with Holm's correction."),
+    "p_against_plurality": _plain(
+        "p against plurality", "Paired test against plurality, ties split, with Holm's correction."
+    ),
     "like_best": _plain("Like the best", "This gold cannot tell the method from the most accurate one."),
     "same_as_plurality": _share("Same as plurality", "The share of items with plurality's outcome."),
     "converged": _plain("Converged", "Whether the method settled before its last allowed iteration."),
@@ -104,6 +106,7 @@ TERMS = {
     "confirmed": _plain(
         "Confirmed", "Still significant after Holm's correction for the number of annotators."
     ),
+    "believed_accuracy": _share("Accuracy", "How often the annotator is right, if the method's labels are."),
     "competence": _share("Competence", "How often the annotator knows the answer and does not guess."),
     "ability": _figure("Ability", "0 is chance; below 0, the annotator tends to be wrong."),
     "union_kappa": _figure("κ of the cluster"),
@@ -145,19 +148,42 @@ def term(column: str) -> Term | None:
 
 
 REFERENCES = {
-    "qing": "Qing, Endriss, Fernández & Kruger (2014). Empirical analysis of aggregation methods for collective annotation. COLING.",
-    "peldszus": "Peldszus & Stede (2013). Ranking the annotators: An agreement study on argumentation structure. Linguistic Annotation Workshop.",
-    "fleiss": "Fleiss (1971). Measuring nominal scale agreement among many raters. Psychological Bulletin 76(5).",
+    "qing": (
+        "Qing, Endriss, Fernández & Kruger (2014). "
+        "Empirical analysis of aggregation methods for collective annotation. COLING."
+    ),
+    "peldszus": (
+        "Peldszus & Stede (2013). Ranking the annotators: An agreement study on argumentation structure. "
+        "Linguistic Annotation Workshop."
+    ),
+    "fleiss": (
+        "Fleiss (1971). Measuring nominal scale agreement among many raters. Psychological Bulletin 76(5)."
+    ),
     "krippendorff": "Krippendorff (1980). Content Analysis: An Introduction to Its Methodology. Sage.",
     "gwet": "Gwet (2014). Handbook of Inter-Rater Reliability, 4th edition. Advanced Analytics.",
     "cinkova": "Cinková, Holub & Kríž (2012). Managing uncertainty in semantic tagging. EACL.",
     "calderon": "Calderon, Reichart & Dror (2025). The alternative annotator test for LLM-as-a-judge. ACL.",
-    "greedy": "Endriss & Fernández (2013). Collective annotation of linguistic resources: Basic principles and a formal model. ACL.",
-    "dawid-skene": "Dawid & Skene (1979). Maximum likelihood estimation of observer error-rates using the EM algorithm. Applied Statistics 28(1).",
+    "greedy": (
+        "Endriss & Fernández (2013). Collective annotation of linguistic resources: "
+        "Basic principles and a formal model. ACL."
+    ),
+    "dawid-skene": (
+        "Dawid & Skene (1979). Maximum likelihood estimation of observer error-rates using the EM "
+        "algorithm. Applied Statistics 28(1)."
+    ),
     "mace": "Hovy, Berg-Kirkpatrick, Vaswani & Hovy (2013). Learning whom to trust with MACE. NAACL.",
     "glad": "Whitehill, Ruvolo, Wu, Bergsma & Movellan (2009). Whose vote should count more. NeurIPS.",
-    "bwa": "Li, Rubinstein & Cohn (2019). Truth inference at scale: A Bayesian model for adjudicating highly redundant crowd annotations. WWW.",
-    "ebcc": "Li, Rubinstein & Cohn (2019). Exploiting worker correlation for label aggregation in crowdsourcing. ICML.",
-    "minimax": "Zhou, Liu, Platt, Meek & Shah (2015). Regularized minimax conditional entropy for crowdsourcing. arXiv:1503.07240.",
+    "bwa": (
+        "Li, Rubinstein & Cohn (2019). Truth inference at scale: "
+        "A Bayesian model for adjudicating highly redundant crowd annotations. WWW."
+    ),
+    "ebcc": (
+        "Li, Rubinstein & Cohn (2019). Exploiting worker correlation for label aggregation in "
+        "crowdsourcing. ICML."
+    ),
+    "minimax": (
+        "Zhou, Liu, Platt, Meek & Shah (2015). Regularized minimax conditional entropy for crowdsourcing. "
+        "arXiv:1503.07240."
+    ),
 }
 REFERENCES["one-coin"] = REFERENCES["dawid-skene"]

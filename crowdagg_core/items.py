@@ -54,6 +54,13 @@ def items_with_pair(
     return item_table(data, top).assign(pairs=pairs[top].astype(int)), len(found)
 
 
+def labels_for_ruling(data: Annotations, item: str) -> list[str]:
+    """Every label; of many, those that the item got come first."""
+    votes = data.counts[data.items.find([item])].toarray()[0]
+    order = np.argsort(-votes * (len(votes) > 10), kind="stable")[:SHOWN]
+    return list(data.categories.named(order[order != data.categories.gap]))
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Queue:
     """Doubt is 1 minus the top label's probability, averaged over the methods. Ruled items come last."""

@@ -79,7 +79,8 @@ class View:
     def adding(self, **more: Iterable[Any]) -> "View":
         """This view with further entries in its lists, such as `exclude=["w7"]`."""
         joined: dict[str, Any] = {name: (*getattr(self, name), *values) for name, values in more.items()}
-        return replace(self, **{n: tuple(dict.fromkeys(v)) if n in _NAMES else v for n, v in joined.items()})
+        joined |= {name: tuple(dict.fromkeys(values)) for name, values in joined.items() if name in _NAMES}
+        return replace(self, **joined)
 
     def before_levels(self) -> "View":
         """This view with every facet still there, for analyses that go through the levels themselves."""

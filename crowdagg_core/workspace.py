@@ -55,7 +55,7 @@ class Workspace:
             raise CrowdaggError("Save the data as it was read, and name the models in the view beside it.")
         rows = raw.all_rows
         items = raw.items.followed_by(raw.unlabelled) if raw.unlabelled else raw.items
-        manifest = {
+        manifest: dict[str, Any] = {
             "format": FORMAT,
             "version": FORMAT_VERSION,
             "written_by": __version__,
@@ -67,7 +67,7 @@ class Workspace:
         }
         manifest["categories"]["merged_values"] = [
             p for p in raw.categories.merged_values if np.isfinite(p[1])
-        ]  # type: ignore[index]
+        ]
         buffer = io.BytesIO()
         with zipfile.ZipFile(buffer, "w") as archive:
             archive.writestr(zipfile.ZipInfo(MANIFEST), json.dumps(manifest, indent=1))
@@ -162,7 +162,9 @@ def _annotations(manifest: dict[str, Any], labels: Any, item_table: Any) -> Anno
         codes(labels, "label", len(categories)),
         labels["seconds"].cast(pa.float32()).to_numpy() if "seconds" in labels.column_names else None,
     )
-    about = {key: kind(manifest["data"][key]) for key, kind in (_ABOUT | dict.fromkeys(_FLAGS, bool)).items()}
+    about: dict[str, Any] = {
+        key: kind(manifest["data"][key]) for key, kind in (_ABOUT | dict.fromkeys(_FLAGS, bool)).items()
+    }
     View(scale=about["scale"])  # refuses an unknown scale
     notices = tuple(Notice(str(n["text"]), str(n["kind"]), _texts(n["labels"])) for n in manifest["notices"])
     return replace(build(rows, items, annotators, categories, **about), notices=notices)

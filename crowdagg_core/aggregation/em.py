@@ -28,7 +28,7 @@ def iterate(
     anchors: Anchors,
     tolerance: float = TOLERANCE,
 ) -> Run:
-    """`update` learns from a posterior and returns log scores; stop once they gain under `tolerance` per label."""
+    """`update` turns a posterior into log scores. Stops once they gain under `tolerance` per label."""
     posterior, previous = start, -np.inf
     for iteration in range(1, max_iterations + 1):
         progress.report(iteration / max_iterations)

@@ -31,7 +31,7 @@ def _summing(owners: Array, count: int) -> Sparse:
 def minimax(
     votes: Votes, regularisation: float = 0.25, max_iterations: int = 60, anchors: Anchors = NO_ANCHORS
 ) -> Fit:
-    """`regularisation` is the paper's γ: annotator terms cost γK², item terms more where items have fewer labels."""
+    """`regularisation` is the paper's γ: annotator terms cost γK², and item terms more on thin data."""
     k, n, people = votes.k, votes.n_items, votes.n_annotators
     votes.require_tables("Minimax entropy", per_item=k)
     limits.TABLE_CELLS.check(len(votes.item) * k * k / 10, f"Minimax entropy, with {k:,} categories,")

@@ -30,7 +30,7 @@ def aggregate(
 
     Rulings override every method; `guided` keeps all gold.
     """
-    result = run(data, method or default_method(data), seed, **settings)
+    result = run(data, method or default_method(data), seed, False, **settings)
     kept = data.items.gold_source > 0 if result.method == "guided" else data.items.gold_source == FROM_RULING
     return result.keeping(np.where(kept & (data.items.gold != data.categories.gap), data.items.gold, -1))
 

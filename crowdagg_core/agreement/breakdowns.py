@@ -1,6 +1,6 @@
 """Agreement per level of the scheme and per group of items."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -33,7 +33,10 @@ def at_levels(data: Annotations, levels: Sequence[Level] | None = None) -> dict[
 
 def reliability_by_level(data: Annotations, levels: Sequence[Level] | None = None) -> pd.DataFrame:
     """A row per level: categories, κ, AO, AE, and hierarchical α with DO and DE."""
+    return level_table(at_levels(data, levels))
 
+
+def level_table(views: Mapping[str, Annotations]) -> pd.DataFrame:
     def row(name: str) -> dict[str, object]:
         level = views[name]
         scheme = level.categories.scheme
@@ -52,7 +55,6 @@ def reliability_by_level(data: Annotations, levels: Sequence[Level] | None = Non
             "expected_disagreement": alpha.expected,
         }
 
-    views = at_levels(data, levels)
     frame = pd.DataFrame(progress.each(row, list(views)))
     return frame.astype(dict.fromkeys(frame.columns[2:], float))
 

@@ -9,6 +9,7 @@ from crowdagg_core.agreement.coefficients import Coefficient, ItemAgreement, kri
 from crowdagg_core.agreement.distances import Nominal, hierarchical, weight_distance
 from crowdagg_core.annotations import Annotations
 from crowdagg_core.arrays import Array
+from crowdagg_core.inference import Estimate
 from crowdagg_core.view import ORDERED_SCALES, SET_SCALES
 from crowdagg_core.wording import counted, listed, number, percent, shortened
 
@@ -38,6 +39,15 @@ class Reliability:
     @property
     def reasons(self) -> dict[str, str]:
         return {key: c.estimate.reason for key, c in self.coefficients.items() if c.estimate.reason}
+
+    @property
+    def headline_figures(self) -> dict[str, tuple[str, Estimate]]:
+        figures = {
+            key: (self.titles[key], self.coefficients[key].estimate)
+            for key in ("fleiss_kappa", "alpha", "ac1", "observed")
+        }
+        figures["alpha"] = "Krippendorff's α", figures["alpha"][1]
+        return figures | {"expected": ("By chance (AE)", Estimate(self.expected))}
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -96,14 +106,16 @@ def _paradox(data: Annotations, kappa: Coefficient, ac1: Coefficient, prevalence
         return None
     return (
         f"Raw agreement is {percent(kappa.observed)}, yet κ is {number(kappa.value)}. "
-        f"{percent(prevalence.max())} of the labels are '{shortened(data.categories.names[prevalence.argmax()])}', "
-        f"so chance alone gives {percent(kappa.expected)}. κ measures agreement on the rare labels, and that is "
+        f"{percent(prevalence.max())} of the labels are "
+        f"'{shortened(data.categories.names[prevalence.argmax()])}', "
+        f"so chance alone gives {percent(kappa.expected)}. κ measures agreement on the rare labels, "
+        "and that is "
         f"poor or unmeasured here. AC1, which expects less from chance, is {number(ac1.value)}."
     )
 
 
 def _cautions(data: Annotations, kappa: Coefficient, alpha: Coefficient, prevalence: Array) -> list[str]:
-    size, notes = data.labels_per_item, []
+    size, notes = data.labels_per_item, list[str]()
     if kappa.observed is None:
         return notes
     if data.looks_continuous:
@@ -120,7 +132,10 @@ def _cautions(data: Annotations, kappa: Coefficient, alpha: Coefficient, prevale
     if size.min() < size.max():
         text = "Items have different numbers of labels, so κ is the generalised Fleiss κ (Gwet 2014)."
         if single := int((size == 1).sum()):
-            text += f" {counted(single, 'item has', 'items have')} a single label, which enters only the label shares."
+            text += (
+                f" {counted(single, 'item has', 'items have')} a single label, "
+                "which enters only the label shares."
+            )
         notes.append(text)
     if alpha.value is None and kappa.value is not None:
         notes.append("Only items with a single label vary, so κ is 1 by formula and shows nothing.")

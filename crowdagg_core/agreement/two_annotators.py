@@ -101,7 +101,7 @@ def pair_agreement(
     _, in_a, in_b = np.intersect1d(a.item, b.item, return_indices=True)
     if not (n := len(in_a)):
         return undefined(NO_SHARED_ITEMS), 0
-    joint = dense_tally(a.label[in_a], b.label[in_b], weights.shape) / n  # type: ignore[arg-type]
+    joint = dense_tally(a.label[in_a], b.label[in_b], weights.shape) / n
     rows, columns = joint.sum(axis=1), joint.sum(axis=0)
     if coefficient == "scott":
         rows = columns = (rows + columns) / 2

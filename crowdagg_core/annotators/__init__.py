@@ -1,10 +1,10 @@
 """Who is good, who deviates, who belongs together, and whether a model can stand in."""
 
-from crowdagg_core.annotators.n_best import Group, best_group, f1_by_level, n_best_curve
 from crowdagg_core.annotators.clustering import Clustering, cluster
 from crowdagg_core.annotators.consensus import annotator_confusion
 from crowdagg_core.annotators.contrast import Contrast, compare_clusters, growing_path
 from crowdagg_core.annotators.deviation import Distribution, distribution
+from crowdagg_core.annotators.n_best import Group, best_group, f1_by_level, n_best_curve
 from crowdagg_core.annotators.portrait import Profile, profile
 from crowdagg_core.annotators.ranking import Ranking, criteria, rank
 from crowdagg_core.annotators.removal import Removal, preview_removal

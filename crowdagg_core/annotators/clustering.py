@@ -120,6 +120,26 @@ class Clustering:
         return float(heights[widest : widest + 2].mean())
 
     @property
+    def cut_range(self) -> tuple[float, float, float]:
+        """The lowest, highest and suggested cut, in hundredths."""
+        lowest = min(merge.kappa for merge in self.merges)
+        return float(np.floor(lowest * 100 - 1)) / 100, 1.0, round(self.suggested_cut, 2)
+
+    @cached_property
+    def all_clusters(self) -> list[tuple[str, ...]]:
+        """The camps, every cluster short of everyone, and each annotator; largest first."""
+        camps = [self.camps.first, self.camps.second] if self.camps else []
+        nodes = [*range(len(self.names), len(self.names) + len(self.merges)), *self.leaves]
+        found = dict.fromkeys([*camps, *map(self.members, nodes)])
+        return sorted(
+            (members for members in found if len(members) < len(self.leaves)), key=len, reverse=True
+        )
+
+    def apart_from(self, members: tuple[str, ...]) -> list[tuple[str, ...]]:
+        taken = set(members)
+        return [other for other in self.all_clusters if taken.isdisjoint(other)]
+
+    @property
     def growing_path(self) -> list[Merge]:
         """From the first merged pair to the top of its tree."""
         path, node = list(self.merges[:1]), len(self.names)
@@ -162,7 +182,8 @@ def cluster(
     codes = comparable(data, most)
     names, rows, k = data.annotators.take(codes).names, rows_of(data, codes), len(data.categories)
     needed = min(10, data.n_items) if min_shared is None else max(1, min_shared)
-    merges = _merges(names, pair_tables(rows, len(codes), k)[0], rule, needed)
+    with progress.step(0, 1 + resamples):
+        merges = _merges(names, pair_tables(rows, len(codes), k)[0], rule, needed)
     merged = {names[part] for merge in merges for part in merge.parts if part < len(names)}
     notices = []
     if len(codes) < data.n_annotators:
@@ -183,6 +204,7 @@ def cluster(
         raise CrowdaggError(
             f"Branch support is for at most {MOST_RESAMPLED} annotators; take the most active."
         )
+    progress.report(0.0, result)
     return _with_support(result, _Resampler(rows, len(names), k, resamples, seed), needed)
 
 
@@ -202,7 +224,7 @@ def _merges(names: tuple[str, ...], table: Array, rule: str, needed: int) -> tup
 
 
 class _Resampler:
-    """Item resamples as weights on pair tables. Beyond a few hundred items, random blocks of items are drawn."""
+    """Item resamples as weights on pair tables. Of many items, random blocks are drawn."""
 
     def __init__(self, rows: Rows, n: int, k: int, resamples: int, seed: int) -> None:
         rng = np.random.default_rng(seed)
@@ -245,6 +267,6 @@ def _with_support(result: Clustering, resampler: _Resampler, needed: int) -> Clu
             between, resampled = resampler.kappa(first, second)
             own = [resampler.kappa(side, side) for side in (first, second)]
             if all(kappa - between > Z95 * np.std(spread - resampled) for kappa, spread in own):
-                sides = (tuple(result.names[place] for place in side) for side in (first, second))
-                return replace(result, merges=merges, camps=Camps(*sides, own[0][0], own[1][0], between))  # type: ignore[call-arg]
+                one, other = (tuple(result.names[place] for place in side) for side in (first, second))
+                return replace(result, merges=merges, camps=Camps(one, other, own[0][0], own[1][0], between))
     return replace(result, merges=merges)

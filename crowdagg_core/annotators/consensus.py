@@ -15,7 +15,7 @@ from crowdagg_core.errors import CrowdaggError
 
 @dataclass(frozen=True, eq=False)
 class Consensus:
-    """Everyone who gave an item the same label faces the same others, so the work is per cell of the counts."""
+    """All who gave an item the same label face the same others, so the work is per cell of the counts."""
 
     cell: Array  # each label's cell
     verdicts: Sparse  # cells × categories: the others' plurality; empty where there are no others

@@ -8,8 +8,8 @@ import pandas as pd
 
 from crowdagg_core import progress
 from crowdagg_core.agreement import Confusions, Matrix, confusions
-from crowdagg_core.agreement.pooled import confusion_rates, pooled_counts
 from crowdagg_core.agreement.overlap import rows_of
+from crowdagg_core.agreement.pooled import confusion_rates, pooled_counts
 from crowdagg_core.annotations import Annotations
 from crowdagg_core.annotators.clustering import Clustering
 from crowdagg_core.arrays import Array, Sparse, ratio, tally
@@ -40,13 +40,13 @@ class Contrast:
 
 
 def votes_in_words(data: Annotations, counts: Sparse, items: Array) -> list[str]:
-    """'a 4, b 1' for each item."""
+    """Such as 4× ‘a’, 1× ‘b’, for each item."""
     chosen, texts = counts[items], []
     for start, end in zip(chosen.indptr[:-1].tolist(), chosen.indptr[1:].tolist(), strict=True):
         cells = sorted(
             zip((-chosen.data[start:end]).tolist(), chosen.indices[start:end].tolist(), strict=True)
         )
-        words = [f"{shortened(data.categories.names[code], 30)} ×{-count:.0f}" for count, code in cells[:6]]
+        words = [f"{-count:.0f}× ‘{shortened(data.categories.names[code], 30)}’" for count, code in cells[:6]]
         texts.append(", ".join(words) + (", …" if len(cells) > 6 else ""))
     return texts
 

@@ -1,5 +1,6 @@
 """How each annotator's label counts deviate from the crowd's and from gold's (Peldszus & Stede 2013)."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +10,7 @@ from crowdagg_core import limits
 from crowdagg_core.annotations import Annotations, derived
 from crowdagg_core.annotators.consensus import against_gold
 from crowdagg_core.arrays import Array, dense_tally, ratio, rows_table
+from crowdagg_core.wording import listed
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +38,27 @@ class Distribution:
     def count_columns(self) -> list[str]:
         """Quoted, so that no label can clash with another column."""
         return [f"‘{name}’" for name in self.categories]
+
+    @property
+    def gold_in_words(self) -> str:
+        if self.gold is None:
+            return ""
+        return (
+            "Gold has "
+            + listed(
+                (
+                    f"{count:,}× ‘{name}’"
+                    for name, count in zip(self.categories, self.gold, strict=True)
+                    if count
+                ),
+                20,
+            )
+            + "."
+        )
+
+    def in_order(self, annotators: Sequence[str]) -> pd.DataFrame:
+        """The table's rows for these annotators; each keeps its number as index."""
+        return self.table.iloc[pd.Index(self.annotators).get_indexer(annotators)]
 
     @property
     def table(self) -> pd.DataFrame:

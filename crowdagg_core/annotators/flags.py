@@ -84,9 +84,10 @@ def _constant(data: Annotations, gold: Record, on_gold: Array) -> Suspects:
     )
     suspect &= ~(on_gold & (_beyond_chance(gold) > 0.5))
     return np.where(suspect, p, 1), {
-        code: f"Answered '{shortened(table.categories[favourite[code]])}' on {share_of(count[code], labels[code])} "
+        code: f"Answered '{shortened(table.categories[favourite[code]])}' on "
+        f"{share_of(count[code], labels[code])} "
         f"of their items, where the crowd gave it {percent(usual[code])} of the time."
-        for code in np.flatnonzero(suspect)
+        for code in np.flatnonzero(suspect).tolist()
     }
 
 
@@ -108,14 +109,14 @@ def _near_chance(data: Annotations, record: Record, reference: str, who: Array) 
     p = at_least(record.labels - record.right, record.labels, 1 - modest)
     return np.where(suspect, p, 1), {
         code: f"Matches {reference} on {share_of(record.right[code], int(record.labels[code]))}; "
-        f"the same answers in random order would match on {percent(chance[code])}."
-        for code in np.flatnonzero(suspect)
+        f"chance would give {percent(chance[code])}."
+        for code in np.flatnonzero(suspect).tolist()
     }
 
 
 def _swapped(data: Annotations, record: Record, reference: str, who: Array) -> Suspects:
     """Labels whose usual answers form a cycle: a for b and b for a, or longer."""
-    p, evidence, k = np.ones(data.n_annotators), {}, len(data.categories)
+    p, evidence, k = np.ones(data.n_annotators), dict[int, str](), len(data.categories)
     if reference != "gold" and data.n_annotators < 3:
         return p, evidence
     cells = record.table.tocoo()
@@ -143,17 +144,17 @@ def _swapped(data: Annotations, record: Record, reference: str, who: Array) -> S
             f"'{shortened(answer)}' for '{shortened(truth)}'" for answer, truth in list(named)[:4]
         )
         evidence[code] = (
-            f"Against {reference}, gives {swaps}, on {share_of(count, round(asked.sum()))} of such items."
+            f"Gives {swaps} on {share_of(count, round(asked.sum()))} of such items, going by {reference}."
         )
     return p, evidence
 
 
 def _returns(answer_to: dict[int, int], start: int) -> bool:
-    label = start
-    for _ in answer_to:
-        if (label := answer_to.get(label, -1)) == start:
-            return True
-    return False
+    seen, label = {start}, answer_to[start]
+    while label in answer_to and label not in seen:
+        seen.add(label)
+        label = answer_to[label]
+    return label == start
 
 
 def _copying(data: Annotations, explained: set[int]) -> Iterator[Flag]:
@@ -164,7 +165,8 @@ def _copying(data: Annotations, explained: set[int]) -> Iterator[Flag]:
             continue
         for one, other in ((pair.first, pair.second), (pair.second, pair.first)):
             evidence = (
-                f"Shares {pair.shared_mistakes:,} of {counted(pair.mistakes, 'mistake')} with '{shortened(names[other])}'; "
+                f"Shares {pair.shared_mistakes:,} of {counted(pair.mistakes, 'mistake')} with "
+                f"'{shortened(names[other])}'; "
                 f"they agree on {share_of(pair.agreeing, pair.items)} of their common items."
             )
             yield Flag(

@@ -25,6 +25,12 @@ class Profile:
     colleagues: pd.DataFrame  # by Cohen's κ, nearest first
     to_discuss: pd.DataFrame
 
+    @property
+    def nearest_and_farthest(self) -> dict[str, pd.DataFrame]:
+        known = self.colleagues.dropna(subset="cohen")
+        count = min(5, (len(known) + 1) // 2)
+        return {"Nearest": known.head(count), "Farthest": known.iloc[count:].iloc[::-1].head(5)}
+
 
 def profile(data: Annotations, annotator: str, items: int = 30) -> Profile:
     """Score and rank, label shares, nearest and farthest colleagues, and items to talk through."""

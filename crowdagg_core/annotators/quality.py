@@ -28,7 +28,7 @@ class Quality:
 
 @derived
 def quality(data: Annotations) -> Quality:
-    """Accuracy on gold where there is enough, else agreement with the others; shrunk toward the crowd's mean."""
+    """Accuracy on gold where there is enough, else agreement with the others; shrunk toward the mean."""
     gold, others = against_gold(data), against_others(data)
     on_gold = (gold.labels >= ENOUGH_GOLD) | ((gold.labels > 0) & (others.labels == 0))
     checked = np.where(on_gold, gold.labels, others.labels)

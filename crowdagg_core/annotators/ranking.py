@@ -114,6 +114,11 @@ class Ranking:
         return self.table.loc[self.table["spammer"], "annotator"].tolist()
 
     @property
+    def usual_group(self) -> int:
+        """A size of best group to start from: the top quarter."""
+        return max(2, len(self.table) // 4)
+
+    @property
     def flags(self) -> pd.DataFrame:
         """A row per flag, with its evidence. `confirmed` ones survive the correction for many annotators."""
         rows = [

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from crowdagg_core import progress
-from crowdagg_core.aggregation import METHODS, run
+from crowdagg_core.aggregation import METHODS, PAPER_RULES, run
 from crowdagg_core.agreement import fleiss_kappa, krippendorff_alpha
 from crowdagg_core.annotations import Annotations
 from crowdagg_core.arrays import renumbering
@@ -30,6 +30,12 @@ class Removal:
     flipped: int  # items whose plurality outcome changes
     items_left_bare: int
     table: pd.DataFrame
+
+
+def previewed_methods(data: Annotations, chosen: Sequence[str] | None) -> list[str]:
+    """The paper's rules (on large data, plurality and Agr), and the quick ones among the chosen."""
+    usual = PAPER_RULES if data.n_annotations < 100_000 else ("spr", "agr")
+    return [name for name in dict.fromkeys([*usual, *(chosen or ())]) if not METHODS[name].is_model]
 
 
 def preview_removal(

@@ -71,12 +71,14 @@ def alt_test(data: Annotations, epsilon: float = 0.2) -> AltTest:
         name = f"'{shortened(model)}'"
         if not tested:
             warnings.append(
-                f"{name} cannot be tested: nobody has {ITEMS_NEEDED} items in common with it and another person."
+                f"{name} cannot be tested: nobody has {ITEMS_NEEDED} items in common with "
+                "it and another person."
             )
         if constant_wins >= 0.5:
             always = shortened(data.categories.names[commonest])
             warnings.append(
-                f"Always answering '{always}' passes too, so the test says little about {name} on such skewed data."
+                f"Always answering '{always}' passes too, "
+                f"so the test says little about {name} on such skewed data."
             )
         if wins >= 0.5 and (missed := recall.loc[recall["recall"] < 0.5, "category"].tolist()):
             warnings.append(

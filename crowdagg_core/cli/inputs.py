@@ -125,7 +125,7 @@ def with_inputs(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _load(files: list[str], given: dict[str, Any]) -> Inputs:
-    options = {
+    options: dict[str, Any] = {
         f.name: names(given[f.name]) if f.default == () else given[f.name]
         for f in fields(ReadOptions)
         if f.name in _READING

@@ -6,6 +6,7 @@ import socket
 import threading
 import time
 import webbrowser
+from contextlib import suppress
 from pathlib import Path
 
 from crowdagg_core.datasets import APP_FOLDER
@@ -19,10 +20,8 @@ def launch(files: list[str], host: str, port: int | None, open_browser: bool) ->
     from streamlit.web import cli
 
     if files:
-        try:
+        with suppress(ChoiceNeeded):  # the Load page asks
             read(files)
-        except ChoiceNeeded:
-            pass  # the Load page asks
         os.environ["CROWDAGG_OPEN"] = json.dumps([str(Path(file).resolve()) for file in files])
     port = _free_port(host, port)
     reachable = "localhost" if host in ("0.0.0.0", "::", "127.0.0.1") else host

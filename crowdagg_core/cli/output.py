@@ -64,7 +64,7 @@ class Output:
             sys.stdout.flush()
 
     def show(self, payload: Any, *parts: str | pd.DataFrame, table: pd.DataFrame) -> None:
-        """`payload` is the JSON, `parts` the text, and `table` what a .csv or .xlsx file gets. No parts: CSV."""
+        """`payload` is the JSON and `parts` the text. `table` is the CSV or xlsx, also without parts."""
         suffix = (self.path or "").lower().rpartition(".")[2]
         if self.as_json or suffix == "json":
             self.write(json.dumps(plain(payload), indent=1, ensure_ascii=False).encode() + b"\n")

@@ -17,6 +17,7 @@ from crowdagg_core.errors import CrowdaggError
 from crowdagg_core.evaluation.draws import Draws, batches
 from crowdagg_core.evaluation.scoring import scored_items
 
+DRAW_CHOICES = (3, 10, 50, 200, 1_000)
 _CELLS_AT_ONCE = 150_000
 _MOST_DRAWS = 100_000
 
@@ -102,7 +103,7 @@ def usual_sizes(data: Annotations) -> list[int]:
 def usual_draws(data: Annotations) -> int:
     """The paper's 1,000, and fewer on large data, where draws hardly differ."""
     cells = max(data.n_annotations, data.n_items * len(data.categories))
-    return next((draws for draws in (1_000, 200, 50, 10) if draws * cells <= 30_000_000), 3)
+    return max((draws for draws in DRAW_CHOICES if draws * cells <= 30_000_000), default=DRAW_CHOICES[0])
 
 
 def budget(

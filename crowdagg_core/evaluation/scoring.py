@@ -69,7 +69,7 @@ class Score:
         counts = dense_tally(self.gold, self.result.codes[self.items] % (k + 1), (k, k + 1))
         shown = np.union1d(self.gold, self.result.categories)
         names = tuple(known.named(shown))
-        return Matrix(names, (*names, UNDECIDED), counts[np.ix_(shown, [*shown, k])])
+        return Matrix(names, (*names, UNDECIDED), counts[np.ix_(shown, np.append(shown, k))])
 
     @property
     def per_category(self) -> pd.DataFrame:

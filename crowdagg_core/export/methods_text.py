@@ -30,9 +30,18 @@ def choices_in_words(view: View) -> list[str]:
         "Labels were merged: "
         + listed((" with ".join(group) for group in view.merged), 20)
         + ".": view.merged,
-        f"{counted(len(view.exclude), 'annotator was', 'annotators were')} left out ({listed(view.exclude, 30)}).": view.exclude,
-        f"{listed(view.models, 20)} were marked as models and {'counted with' if view.include_models else 'kept apart from'} the people.": view.models,
-        f"{counted(len(view.rulings), 'item was', 'items were')} ruled on, and {'scored as gold' if view.score_rulings else 'kept out of the accuracy scores'}.": view.rulings,
+        (
+            f"{counted(len(view.exclude), 'annotator was', 'annotators were')} left out "
+            f"({listed(view.exclude, 30)})."
+        ): view.exclude,
+        (
+            f"{listed(view.models, 20)} were marked as models and "
+            f"{'counted with' if view.include_models else 'kept apart from'} the people."
+        ): view.models,
+        (
+            f"{counted(len(view.rulings), 'item was', 'items were')} ruled on, "
+            f"and {'scored as gold' if view.score_rulings else 'kept out of the accuracy scores'}."
+        ): view.rulings,
     }
     return [sentence for sentence, applies in sentences.items() if applies]
 
@@ -55,10 +64,13 @@ def methods_paragraph(
     ]
     estimates = {key: coefficient.estimate for key, coefficient in agreement.coefficients.items()}
     parts = [
-        f"We analysed {'simulated data: ' if data.simulated else ''}{data.summary}, with crowdagg {__version__} (seed {seed}).",
+        f"We analysed {'simulated data: ' if data.simulated else ''}{data.summary}, "
+        f"with crowdagg {__version__} (seed {seed}).",
         *choices_in_words(view),
-        f"Fleiss κ ({_cited('fleiss')}), generalised to uneven data ({_cited('gwet')}), was {estimates['fleiss_kappa']}; "
-        f"Krippendorff's α ({_cited('krippendorff')}) on the {data.scale} scale was {estimates['alpha']}; Gwet's AC1 was "
+        f"Fleiss κ ({_cited('fleiss')}), generalised to uneven data ({_cited('gwet')}), "
+        f"was {estimates['fleiss_kappa']}; "
+        f"Krippendorff's α ({_cited('krippendorff')}) on the {data.scale} scale was "
+        f"{estimates['alpha']}; Gwet's AC1 was "
         f"{estimates['ac1']}. Intervals come from linearising each coefficient over items.",
     ]
     if comparison:
@@ -80,8 +92,10 @@ def methods_paragraph(
         parts.append(f"Labels were aggregated by {', '.join(described)}.")
         if comparison.scored:
             parts.append(
-                f"Accuracy was measured on {counted(comparison.scored, 'gold item')}, with Wilson intervals. Each method was "
-                "tested against plurality by a paired test on per-item credit with ties split, with Holm's correction."
+                f"Accuracy was measured on {counted(comparison.scored, 'gold item')}, "
+                "with Wilson intervals. Each method was "
+                "tested against plurality by a paired test on per-item credit with ties split, "
+                "with Holm's correction."
                 + (
                     f" The guided method was scored by {FOLDS}-fold cross-fitting."
                     if "guided" in comparison.results
@@ -89,7 +103,9 @@ def methods_paragraph(
                 )
             )
     parts.append(
-        "Annotators were scored against gold or the plurality of the others, shrunk toward the crowd's mean by a prior of 10 "
-        f"labels, and clustered by κ ({_cited('peldszus')}). Confusions were pooled over pairs of annotators ({_cited('cinkova')})."
+        "Annotators were scored against gold or the plurality of the others, "
+        "shrunk toward the crowd's mean by a prior of 10 "
+        f"labels, and clustered by κ ({_cited('peldszus')}). "
+        f"Confusions were pooled over pairs of annotators ({_cited('cinkova')})."
     )
     return " ".join(parts), sorted({REFERENCES[key] for key in sources})

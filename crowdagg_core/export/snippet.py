@@ -33,13 +33,16 @@ def _call(function: str, *positional: object, **named: object) -> str:
     )
 
 
-def _loading(origin: Origin) -> str:
+def _opened(origin: Origin) -> str | None:
     if origin.dataset:
         return _call("ca.open_dataset", origin.dataset) + ".raw"
     if origin.crowd is not None:
         return f"ca.simulate({_call('ca.Crowd', **origin.crowd)}).data"
-    if origin.is_workspace:
-        opened = _call("ca.Workspace.open", origin.files[0]) + ".raw"
+    return _call("ca.Workspace.open", origin.files[0]) + ".raw" if origin.is_workspace else None
+
+
+def _loading(origin: Origin) -> str:
+    if opened := _opened(origin):
         return (
             f"ca.read({opened}, " + ", ".join(f"{role}={name!r}" for role, name in origin.sides.items()) + ")"
             if origin.sides

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -26,16 +27,23 @@ _PLAIN_NUMBER = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
 _SHEET_ROWS, _SHEET_COLUMNS, _CELL_CHARACTERS = 1_048_575, 16_384, 32_767
 
 
-def export_table(
-    data: Annotations, kind: str, method: str | None = None, seed: int = 0, **settings: float
-) -> pd.DataFrame:
-    """One of `EXPORTS`."""
+def export_file(
+    data: Annotations, kind: str, suffix: str, method: str | None, settings: Mapping[str, Any]
+) -> bytes:
+    """One of `EXPORTS`, as "csv" or "xlsx"."""
     if kind == "annotators":
-        return rank(data).table
-    if kind == "queue":
-        return review_queue(data, seed=seed).table
-    result = aggregate(data, method, seed=seed, **settings)
-    return result.labels if kind == "labels" else result.soft_labels
+        table = rank(data).table
+    elif kind == "queue":
+        table = review_queue(data).table
+    else:
+        result = aggregate(data, method, **settings)
+        table = result.labels if kind == "labels" else result.soft_labels
+    return to_csv(table) if suffix == "csv" else to_xlsx({EXPORTS[kind]: table})
+
+
+def labels_file(data: Annotations) -> bytes:
+    """Every annotator's labels, as a CSV that reads back."""
+    return to_csv(data.to_frame())
 
 
 def _defused(cells: pd.Series) -> pd.Series:
@@ -89,7 +97,7 @@ def column_terms(frame: pd.DataFrame, literal: bool = False) -> dict[str, Term]:
     terms = {}
     for place, (name, cells) in enumerate(frame.items()):
         known = (None if literal and place else term(str(name))) or Term(str(name))
-        numbers = pd.api.types.is_float_dtype(cells)
+        numbers = pd.api.types.is_float_dtype(cells) and name != "p_against_plurality"
         terms[str(name)] = (
             known
             if numbers == (known.digits is not None)
@@ -102,7 +110,9 @@ def readable(frame: pd.DataFrame, terms: Mapping[str, Term]) -> pd.DataFrame:
     """Methods by their titles; numbers rounded half up, and shares in percent."""
     shown = frame.copy()
     for name, known in terms.items():
-        if known.digits is not None:
+        if name == "p_against_plurality":
+            shown[name] = ["< 0.001" if p < 0.001 else number(p) for p in frame[name]]
+        elif known.digits is not None:
             shown[name] = round_half_up(
                 frame[name].astype(float) * (100 if known.percent else 1), known.digits
             )

@@ -1,5 +1,7 @@
 """Figures for rankings and profiles."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -10,6 +12,7 @@ from crowdagg_core.glossary import TERMS
 from crowdagg_core.wording import number, percent
 
 _MOST_POINTS = 3_000
+_MOST_TINTED = 10_000  # cells
 
 
 def quality(ranking: Ranking) -> Figure:
@@ -37,7 +40,8 @@ def quality(ranking: Ranking) -> Figure:
     ):
         rows = charts.spread_out(rows, _MOST_POINTS)
         tips = (
-            f"{literal(row.annotator)}<br>{percent(row.quality)} ({percent(row.quality_low)} to {percent(row.quality_high)})<br>{row.labels:,} labels<br>{row.flags}"
+            f"{literal(row.annotator)}<br>{percent(row.quality)} ({percent(row.quality_low)} to "
+            f"{percent(row.quality_high)})<br>{row.labels:,} labels<br>{row.flags}"
             for row in rows.itertuples()
         )
         marker = {"color": paint, "symbol": symbol, "size": 10 if len(table) < 500 else 6, "opacity": 0.75}
@@ -53,7 +57,9 @@ def quality(ranking: Ranking) -> Figure:
             }
         )
     wide = table["labels"].max() > 10 * table["labels"].min()
-    steps = {"type": "log", "tickvals": [m * 10**e for e in range(8) for m in (1, 2, 5)]} if wide else {}
+    steps: dict[str, Any] = (
+        {"type": "log", "tickvals": [m * 10**e for e in range(8) for m in (1, 2, 5)]} if wide else {}
+    )
     return figure(
         traces,
         400,
@@ -62,22 +68,19 @@ def quality(ranking: Ranking) -> Figure:
     )
 
 
-def distribution_map(result: Distribution, names: list[str]) -> Figure:
-    """Counts, coloured by how far each lies above or below the crowd's on the same items."""
-    place = {name: row for row, name in enumerate(result.annotators)}
-    rows = [place[name] for name in names]
-    columns = np.sort(np.argsort(-result.counts.sum(axis=0), kind="stable")[:50])
-    excess, counts = result.excess[np.ix_(rows, columns)], result.counts[np.ix_(rows, columns)]
-    categories = [result.categories[column] for column in columns]
-    return charts.heat_map(
-        excess,
-        names,
-        categories,
-        texts=charts.formatted(counts, 0),
-        counts=counts,
-        counted="labels",
-        signed=max(0.05, np.abs(excess).max()),
-    )
+def distribution_tints(result: Distribution, table: pd.DataFrame) -> pd.DataFrame:
+    """CSS for the cells of the distribution table: how far each count lies above or below the crowd's."""
+    rows = table.index[: _MOST_TINTED // len(result.categories)]
+    excess = result.excess[rows]
+    strength = (0.75 * np.abs(excess) / max(0.1, np.abs(excess).max(initial=0))).round(2)
+    tints = [
+        [
+            f"background-color: {style.tinted(style.BLUE if above else style.RED, opacity)}"
+            for above, opacity in zip(*row, strict=True)
+        ]
+        for row in zip((excess > 0).tolist(), strength.tolist(), strict=True)
+    ]
+    return pd.DataFrame(tints, rows, result.count_columns)
 
 
 def deviations(ranking: Ranking) -> Figure:

@@ -177,7 +177,7 @@ def cells(
 
 
 def cell_texts(texts: Array, **more: Any) -> Trace:
-    """Heat-map text takes no colour from the theme, so it is a layer of its own."""
+    """A layer of text over a heat map."""
     y, x = np.indices(texts.shape).reshape(2, -1)
     return {
         "type": "scatter",
@@ -185,7 +185,7 @@ def cell_texts(texts: Array, **more: Any) -> Trace:
         "x": x,
         "y": y,
         "text": texts.ravel().tolist(),
-        "textfont": {"size": 13 if max(texts.shape) < 12 else 10},
+        "textfont": {"size": 13 if max(texts.shape) < 12 else 10, "color": style.INK},
         "hoverinfo": "skip",
         **more,
     }
@@ -213,7 +213,8 @@ def heat_map(
     """`counts` of `counted` things show on hover. With `signed`, colours run from minus that to plus that."""
     small = len(rows) <= 45 and len(columns) <= 16
     texts = (formatted(values, 2) if texts is None else texts) if small else None
-    traces = [cells(values, texts, style.DIVERGING if signed else style.SEQUENTIAL, (-signed, signed or 1))]
+    diverging = style.DIVERGING if texts is None else style.DIVERGING_UNDER_TEXT
+    traces = [cells(values, texts, diverging if signed else style.SEQUENTIAL, (-signed, signed or 1))]
     if values.size <= 2_600:
         y, x = np.indices(values.shape).reshape(2, -1)
         tips = (

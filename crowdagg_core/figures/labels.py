@@ -64,7 +64,7 @@ def method_confusions(comparison: Comparison, methods: Sequence[str]) -> Figure:
             charts.cells(
                 matrix.shares, None, style.SEQUENTIAL, (0, 1), showscale=False, **axes, **style.hovering(tips)
             )
-        )  # type: ignore[arg-type]
+        )
         if rows <= 10:
             traces.append(charts.cell_texts(charts.formatted(matrix.counts, 0), **axes))
         left, top = index % 2 * 0.56, 1 - index // 2 / down

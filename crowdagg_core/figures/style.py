@@ -19,11 +19,14 @@ BLUE, ORANGE, GREEN, PINK, SKY, RED, OLIVE, PURPLE = PALETTE = (
 )  # fmt: skip
 GREY = "#8A9099"
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "x")
-SEQUENTIAL = [[0, "rgba(47,134,203,0.05)"], [1, "rgba(47,134,203,0.9)"]]
+# Cells that hold text are opaque and light, so that dark ink reads in either theme.
+INK = "#10202F"
+SEQUENTIAL = [[0, "#EAF1F8"], [1, "#4C9CDC"]]
+DIVERGING_UNDER_TEXT = [[0, "#E8853F"], [0.5, "#E9EDF1"], [1, "#4C9CDC"]]
 DIVERGING = [
     [0, "rgba(213,94,0,0.85)"],
-    [0.499, "rgba(213,94,0,0.1)"],
-    [0.5, "rgba(47,134,203,0.1)"],
+    [0.499, "rgba(213,94,0,0.14)"],
+    [0.5, "rgba(47,134,203,0.14)"],
     [1, "rgba(47,134,203,0.9)"],
 ]
 _FIXED = {
@@ -113,5 +116,5 @@ def figure(traces: Sequence[Trace], height: int = 360, **layout: Any) -> Figure:
     )
 
 
-def hovering(texts: Iterable[str]) -> Trace:
+def hovering(texts: Iterable[str | list[str]]) -> Trace:
     return {"hovertext": list(texts), "hoverinfo": "text"}

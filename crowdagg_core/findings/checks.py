@@ -79,6 +79,10 @@ def _leaving_out(data: Annotations, names: list[str]) -> tuple[str, Action | Non
     )
 
 
+def _about(flag: Flag) -> str:
+    return f"'{shortened(flag.annotator)}' {flag.evidence[0].lower()}{flag.evidence[1:]}"
+
+
 def _annotators(data: Annotations, _seed: int) -> Iterator[Finding]:
     def confirmed(*kinds: str) -> list[Flag]:
         chosen = (flag for flag in flags(data) if flag.confirmed and flag.kind in kinds)
@@ -93,19 +97,23 @@ def _annotators(data: Annotations, _seed: int) -> Iterator[Finding]:
             "of the labels, at near chance"
             + (" or nearly always the same." if confirmed("constant") else ".")
         )
-        evidence = f"{listed(names, 7, quote=True)}. For example, '{shortened(names[0])}': {careless[0].evidence}{effect}"
+        evidence = (
+            f"They are {listed(names, 7, quote=True)}. " * (len(names) > 1) + _about(careless[0]) + effect
+        )
         yield Finding("careless", WARNING, headline, evidence, "rankings", action)
     if swapping := confirmed("swapped"):
         names = [flag.annotator for flag in swapping]
         effect, action = _leaving_out(data, names)
-        evidence = f"'{shortened(names[0])}': {swapping[0].evidence} Ask how they read the labels.{effect}"
+        evidence = f"{_about(swapping[0])} Ask how they read the labels.{effect}"
         headline = (
             f"{listed(names, quote=True)} systematically {'swaps' if len(names) == 1 else 'swap'} labels."
         )
         yield Finding("swapped", WARNING, headline, evidence, "rankings", action)
     if copying := confirmed("copying"):
         headline = f"{counted(len(copying) // 2, 'pair shares', 'pairs share')} mistakes far beyond chance."
-        evidence = f"'{shortened(copying[0].annotator)}': {copying[0].evidence} They may copy, confer or use the same tool, which inflates agreement."
+        evidence = (
+            f"{_about(copying[0])} They may copy, confer or use the same tool, which inflates agreement."
+        )
         yield Finding("copying", WARNING, headline, evidence, "rankings")
 
 
@@ -132,7 +140,8 @@ def _collision(data: Annotations, _seed: int) -> Iterator[Finding]:
     if error is not None and top["delta_kappa"] > -special.ndtri(SIGNIFICANCE / 5 / len(pairs)) * error:
         first, second = shortened(top["first"], 30), shortened(top["second"], 30)
         evidence = (
-            f"They meet in {counted(top['pairs'], 'pair')} of labels. Merged, κ would rise from {number(before.value)} "
+            f"They meet in {counted(top['pairs'], 'pair')} of labels. Merged, "
+            f"κ would rise from {number(before.value)} "
             f"to {number(after.value)}. Sharpen this distinction in the guidelines, or give it up."
         )
         action = Action(f"Merge '{first}' and '{second}'", merge=(top["first"], top["second"]))
@@ -151,7 +160,10 @@ def _gold(data: Annotations, _seed: int) -> Iterator[Finding]:
     suspects = suspect_gold(data, most=5)
     if suspects.beyond_chance and suspects.count:
         headline = f"Reliable annotators reject {counted(suspects.count, 'gold label')}."
-        evidence = f"Either the gold is wrong or these items mislead. Start with {listed(suspects.table['item'], quote=True)}."
+        evidence = (
+            "Either the gold is wrong or these items mislead. "
+            f"Start with {listed(suspects.table['item'], quote=True)}."
+        )
         yield Finding("gold", WARNING, headline, evidence, "items")
 
 

@@ -76,7 +76,8 @@ def methods_in_words(comparison: Comparison) -> tuple[str, str]:
         return f"Use {title}: its lead over plurality is real.", evidence
     if comparison.scored < _ENOUGH_GOLD:
         return (
-            f"Use {title}; {counted(comparison.scored, 'gold item is', 'gold items are')} too little to tell methods apart.",
+            f"Use {title}; {counted(comparison.scored, 'gold item is', 'gold items are')} too little "
+            "to tell methods apart.",
             evidence,
         )
     return f"Use {title}; this gold is too little to tell it from plurality.", evidence
@@ -106,7 +107,10 @@ def budget_in_words(study: Budget, ties_split: bool = True, price: float = 0) ->
     if short := study.short_items(largest):
         evidence += f" {counted(short, 'item has', 'items have')} fewer than {largest} labels and keep all."
     if not study.against_gold:
-        evidence += " Without gold, this is measured against the plurality of all labels, which flatters every figure."
+        evidence += (
+            " Without gold, this is measured against the plurality of all labels, "
+            "which flatters every figure."
+        )
     return headline, evidence
 
 
@@ -114,7 +118,10 @@ def confusions_in_words(result: Confusions) -> tuple[str, str]:
     if result.most_confused.empty:
         return "No two categories are mixed up.", "Wherever two annotators labelled an item, they agree."
     top = result.most_confused.iloc[0]
-    evidence = f"They meet in {counted(top['pairs'], 'pair')} of labels, a confusion rate of {percent(top['confusion_rate'])}."
+    evidence = (
+        f"They meet in {counted(top['pairs'], 'pair')} of labels, "
+        f"a confusion rate of {percent(top['confusion_rate'])}."
+    )
     if np.isfinite(top["delta_kappa"]):
         evidence += f" Merging them would change κ by {number(top['delta_kappa'], signed=True)}."
     return f"'{shortened(top['first'])}' and '{shortened(top['second'])}' are mixed up most.", evidence
@@ -142,9 +149,10 @@ def removal_in_words(removal: Removal) -> str:
     text = f"Without them, κ goes from {' to '.join(map(number, removal.fleiss_kappa))}"
     if "spr" in removal.accuracy:
         text += f" and plurality's accuracy from {' to '.join(map(percent, removal.accuracy['spr']))}"
+    bare = counted(removal.items_left_bare, "item is", "items are") if removal.items_left_bare else "none is"
     return (
-        f"{text}. Plurality's outcome changes on {counted(removal.flipped, 'item')}, and "
-        f"{counted(removal.items_left_bare, 'item is', 'items are')} left without a label."
+        f"{text}. Plurality's outcome changes on {counted(removal.flipped, 'item')}; "
+        f"{bare} left without a label."
     )
 
 
@@ -166,14 +174,18 @@ def profile_in_words(profile: Profile, annotators: int) -> tuple[str, str]:
         f"{name} ranks {row['rank']:,} of {annotators:,}, with a quality score of {percent(row['quality'])}.",
         (
             f"The 95% interval is {percent(row['quality_low'])} to {percent(row['quality_high'])}, from "
-            f"{counted(row['checked'], 'label')} checked against {row['checked_against']}. They gave {row['labels']:,} in all."
+            f"{counted(row['checked'], 'label')} checked against {row['checked_against']}. "
+            f"They gave {row['labels']:,} in all."
         ),
     )
 
 
 def alt_test_in_words(test: AltTest) -> tuple[str, str]:
     passing = test.table.loc[test.table["passes"], "model"]
-    evidence = f"A model passes if it does as well as half of the people or more, given a head start of ε = {test.epsilon:g}."
+    evidence = (
+        "A model passes if it does as well as half of the people or more, "
+        f"given a head start of ε = {test.epsilon:g}."
+    )
     if passing.empty:
         return "No model is shown to stand in for the people.", evidence
     return (
@@ -190,11 +202,16 @@ def clusters_in_words(tree: Clustering) -> tuple[str, str]:
         )
     if camps := tree.camps:
         return f"There are two camps, of {len(camps.first)} and {len(camps.second)} annotators.", (
-            f"κ is {number(camps.first_kappa)} among {listed(camps.first, 4)}, and {number(camps.second_kappa)} among "
-            f"{listed(camps.second, 4)}, but {number(camps.between_kappa)} between the two. Both recur when items are resampled."
+            f"κ is {number(camps.first_kappa)} among {listed(camps.first, 4)}, "
+            f"and {number(camps.second_kappa)} among "
+            f"{listed(camps.second, 4)}, but {number(camps.between_kappa)} between the two. "
+            "Both recur when items are resampled."
         )
     first, last = tree.merges[0], tree.merges[-1]
-    span = f"κ goes from {number(first.kappa)} for {listed(first.members)} to {number(last.kappa)} at the last merge."
+    span = (
+        f"κ goes from {number(first.kappa)} for {listed(first.members)} to "
+        f"{number(last.kappa)} at the last merge."
+    )
     if first.support is None:
         return "Here is who agrees with whom.", span + " Camps were not tested for."
     return "No camps: the annotators do not fall into stable groups.", span
@@ -206,7 +223,10 @@ def contrast_in_words(contrast: Contrast) -> str:
     if not (difference := contrast.main_difference):
         return "These two clusters never differ."
     first, second, pairs = difference
-    return f"Typically A says '{shortened(first)}' where B says '{shortened(second)}' ({counted(pairs, 'pair')} of labels)."
+    return (
+        f"Typically A says '{shortened(first)}' where B says '{shortened(second)}' "
+        f"({counted(pairs, 'pair')} of labels)."
+    )
 
 
 def pairs_in_words(pairs: Pairwise) -> str:
@@ -225,6 +245,7 @@ def queue_in_words(queue: Queue) -> tuple[str, str]:
         return "No item is in doubt.", evidence
     share = percent(queue.doubtful / queue.data.n_items)
     return (
-        f"{counted(queue.doubtful, 'item needs', 'items need')} an expert's eye ({share} of {queue.data.n_items:,}).",
+        f"{counted(queue.doubtful, 'item needs', 'items need')} an expert's eye ({share} of "
+        f"{queue.data.n_items:,}).",
         evidence,
     )

@@ -159,7 +159,10 @@ def _audit(data: Annotations) -> list[Notice]:
             Notice("'?' marks a gap: it counts as a category in agreement, and no aggregator outputs it.")
         )
     if data.looks_continuous:
-        text = f"{len(data.labels_in_use):,} distinct numbers are not a categorical task. Choose the interval scale."
+        text = (
+            f"{len(data.labels_in_use):,} distinct numbers are not a categorical task. "
+            "Choose the interval scale."
+        )
         notices.append(Notice(text, "warning"))
     return [
         *notices,

@@ -22,7 +22,7 @@ def as_text(value: Any) -> str:
     if isinstance(value, float | np.floating):
         if math.isnan(value):
             return ""
-        return str(int(value)) if value.is_integer() and abs(value) < 1e18 else f"{value:.15g}"
+        return str(int(value)) if value.is_integer() and abs(float(value)) < 1e18 else f"{value:.15g}"
     if isinstance(value, datetime.datetime) and value.time() == datetime.time():
         return value.date().isoformat()
     if isinstance(value, list | tuple | set | frozenset | np.ndarray):

@@ -157,11 +157,15 @@ class Collector:
             for (asked, why), n in self._skipped.items()
             if n and asked in (None, question)
         ]
+        gold, author, text, group = (column if column.n_filled else None for column in details)
         return Draft(
             item,
             annotator,
             label,
-            *(column if column.n_filled else None for column in details),
+            gold,
+            author,
+            text,
+            group,
             seconds=seconds.numbers() if seconds.n_filled else None,
             questions=tuple(questions),
             notes=[*self.notes, *skipped],

@@ -94,7 +94,8 @@ def gold_per_item(
         raise CrowdaggError(f"{source} holds no gold labels.")
     if table and not (labelled[item] & gold.filled).any():
         raise CrowdaggError(
-            f"No item of {source} has labels. Its ids look like {listed(table.item.frequencies(3), quote=True)}, "
+            f"No item of {source} has labels. Its ids look like "
+            f"{listed(table.item.frequencies(3), quote=True)}, "
             f"and those of the labels like {listed(draft.item.frequencies(3), quote=True)}."
         )
     given, used = gold.frequencies(), label.frequencies()
@@ -118,7 +119,10 @@ def gold_per_item(
     per_item, clashing = gold.per_key(item, len(draft.item.values))
     if len(clashing):
         examples = listed(sorted(draft.item.values.take(clashing).to_pylist())[:3], quote=True)
-        text = f"Left without gold, as it contradicts itself: {counted(len(clashing), 'item')}, such as {examples}."
+        text = (
+            f"Left without gold, as it contradicts itself: {counted(len(clashing), 'item')}, "
+            f"such as {examples}."
+        )
         notices.append(Notice(text, "warning"))
     return per_item
 

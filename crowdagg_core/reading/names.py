@@ -9,14 +9,16 @@ def _set(text: str) -> frozenset[str]:
 
 
 _PEOPLE = _set(
-    "annotator worker rater coder judge labeler labeller performer user username reviewer participant assessor "
+    "annotator worker rater coder judge labeler labeller performer user username reviewer "
+    "participant assessor "
     "contributor grader evaluator observer turker respondent person student annotater ann tagger "
     "anotador annotateur bewerter kodierer codeur evaluador"
 )
 _ITEMS = (
     _set("item task instance example unit sample object stimulus segment utterance orig uid"),
     _set(
-        "question sentence image img tweet post comment doc document subject case file filename pair clip record text"
+        "question sentence image img tweet post comment doc document subject case file filename "
+        "pair clip record text"
     ),
 )
 _LABELS = (

@@ -28,6 +28,7 @@ from crowdagg_core.wording import counted, listed
 from crowdagg_core.workspace import Workspace, is_workspace
 
 Input = Any  # a path, a Source, a DataFrame, an open file, or a list of these
+_LARGEST_PROBED = 5_000_000  # bytes
 _NOT_DATA = (
     ".md",
     ".pdf",
@@ -63,7 +64,9 @@ def read(
 ) -> Annotations:
     """Read labels from a file, folder, zip, workspace or DataFrame, or from a list of files.
 
-    `Annotations` that were read before can be given too, to add a table to them. `gold` is a file, a DataFrame, a Series or dict by item, or the name of a column. `annotators` is a table of
+    `Annotations` can be the source too, to add a table to them.
+
+    `gold` is a file, a DataFrame, a Series or dict by item, or a column's name. `annotators` is a table of
     attributes and `scheme` one of facets. The options are those of the command line, such as
     `annotator_columns=["ann", "bo"]`, `question="topic"` or `merge=False`.
     """
@@ -180,6 +183,17 @@ def read_side_table(given: Input, role: str) -> Table:
     return _side_table(given, role, ReadOptions())
 
 
+def side_table_role(source: Source) -> str | None:
+    """Whether a small file on its own is a table of gold, annotators or scheme, and holds no labels."""
+    if len(source.content) > _LARGEST_PROBED:
+        return None
+    try:
+        first, *others = _open([source], ReadOptions(), [])
+        return None if others or _format_of(first) else side_tables.side_role(first)
+    except ValueError:  # reading it as labels will name the cause
+        return None
+
+
 def _choose_sheets(documents: list[Document], wanted: tuple[str, ...]) -> list[Document]:
     sheets = [document.sheet for document in documents if document.sheet]
     keys = {name.strip().casefold() for name in wanted}
@@ -222,7 +236,7 @@ def _read_documents(
         draft.gold = draft.gold_author = None
     draft.notes[:0] = [*notes, *(note for document in documents for note in document.notes)]
     gold = read_gold(sides["gold"], draft) if "gold" in sides else None
-    tables = [d.given_table for d in documents if d.given_table is not None] or [
+    tables: list[Any] = [d.given_table for d in documents if d.given_table is not None] or [
         documents[0].__dict__.get("table")
     ]
     columns = tuple(
@@ -268,10 +282,12 @@ def _draft(documents: list[Document], options: ReadOptions) -> tuple[Draft, str,
         raise
     except (LookupError, TypeError, AttributeError, ValueError) as error:
         raise CrowdaggError(
-            f"{own[0].name} looks like an export of {tool.title}, but an entry is incomplete or malformed ({error})."
+            f"{own[0].name} looks like an export of {tool.title}, "
+            f"but an entry is incomplete or malformed ({error})."
         ) from None
     if others := groups.get(None):
         draft.notes.append(
-            f"Passed over {counted(len(others), 'table')} not from {tool.title}: {listed(d.name for d in others)}."
+            f"Passed over {counted(len(others), 'table')} not from {tool.title}: "
+            f"{listed(d.name for d in others)}."
         )
     return draft, tool.id.format(own[0].container), f"{tool.title} export"

@@ -72,7 +72,10 @@ def with_attributes(data: Annotations, table: Table) -> Annotations:
             f"and the data has {listed(people, 3, quote=True)}."
         )
     attributes = {name: tuple(records.get(person, {}).get(name, "") for person in people) for name in kept}
-    text = f"{table.name} gives {listed(kept, quote=True)} for {counted(len(records.keys() & set(people)), 'annotator')}."
+    text = (
+        f"{table.name} gives {listed(kept, quote=True)} for "
+        f"{counted(len(records.keys() & set(people)), 'annotator')}."
+    )
     if personal := [name for name in table.header if name != key and name not in kept]:
         text += f" Personal details were not read: {listed(personal, quote=True)}."
     annotators = Annotators(people, {**data.annotators.attributes, **attributes})

@@ -1,4 +1,4 @@
-"""A complete panel fitted to published tables: each annotator's label counts, and the counts of label pairs."""
+"""A complete panel fitted to published tables: label counts per annotator, and counts of label pairs."""
 
 import numpy as np
 
@@ -35,7 +35,7 @@ def fit_panel(
 
     current = misfit()
     for step in range(steps):
-        person, first, second = rng.integers(people), *rng.integers(items, size=2)
+        person, (first, second) = int(rng.integers(people)), rng.integers(items, size=2)
         if panel[person, first] == panel[person, second]:
             continue
         hits = (panel[person] == gold).sum()

@@ -79,7 +79,8 @@ def spam(spammers: int = 8, seed: int = 0) -> Experiment:
     if not spammers:
         return Experiment(_long(found), "There is no spammer to remove. Add some.", False)
     takeaway = (
-        f"Removing {counted(spammers, 'spammer')} moves plurality by {number(100 * gain['spr'], 1, signed=True)} points "
+        f"Removing {counted(spammers, 'spammer')} moves plurality by "
+        f"{number(100 * gain['spr'], 1, signed=True)} points "
         f"and {METHODS['agr'].title} by {number(100 * gain['agr'], 1, signed=True)}."
     )
     if holds := bool(gain["spr"] >= _CLEAR and gain["agr"] < gain["spr"] / 2):
@@ -148,11 +149,16 @@ def expert(misread: float = 0.3, seed: int = 0) -> Experiment:
     outlier = own["delta_mean"] > rest["delta_mean"].max() and name not in tree.merges[-2].members
     best = own["gold_accuracy"] > rest["gold_accuracy"].max()
     takeaway = (
-        f"The expert, {name}, ranks {own['rank']} of {len(table)} by agreement with the others, and is right on "
-        f"{percent(own['gold_accuracy'])} of the items; the others average {percent(rest['gold_accuracy'].mean())}."
+        f"The expert, {name}, ranks {own['rank']} of {len(table)} by agreement with the others, "
+        "and is right on "
+        f"{percent(own['gold_accuracy'])} of the items; "
+        f"the others average {percent(rest['gold_accuracy'].mean())}."
     )
     if holds := bool(outlier and best):
-        takeaway += " The tight cluster agrees on its mistakes, and the outlier is the best annotator. Only gold shows that."
+        takeaway += (
+            " The tight cluster agrees on its mistakes, and the outlier is the best annotator. "
+            "Only gold shows that."
+        )
     elif not outlier:
         takeaway += " The expert is no outlier at this setting."
     shown = table.assign(role=table["annotator"].eq(name).map({True: "expert", False: "trained together"}))

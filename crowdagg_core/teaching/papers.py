@@ -100,4 +100,7 @@ def closeness(table: pd.DataFrame) -> str:
     gaps = (round_half_up(table["computed"], 3) - table["printed"]).abs()
     if gaps.max() < 1e-9:
         return f"All {counted(len(table), 'figure')} come out as printed."
-    return f"Of {counted(len(table), 'figure')}, {int((gaps < 1e-9).sum())} come out as printed, and none is off by more than {number(gaps.max())}."
+    return (
+        f"Of {counted(len(table), 'figure')}, {int((gaps < 1e-9).sum())} come out as printed, "
+        f"and none is off by more than {number(gaps.max())}."
+    )

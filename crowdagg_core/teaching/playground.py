@@ -7,7 +7,8 @@ import pandas as pd
 
 from crowdagg_core.agreement import Reliability, reliability
 from crowdagg_core.annotations import Annotations
-from crowdagg_core.annotators import Ranking, rank
+from crowdagg_core.annotators import Clustering, Ranking, cluster, rank
+from crowdagg_core.annotators.clustering import DRAWN, RESAMPLES
 from crowdagg_core.errors import CrowdaggError
 from crowdagg_core.evaluation import Comparison, compare
 from crowdagg_core.simulation import KINDS, Crowd, simulate
@@ -59,9 +60,17 @@ class Playground:
     annotators: pd.DataFrame  # the ranking beside what was planted
 
     @property
+    def kinds(self) -> dict[str, str]:
+        return dict(zip(self.data.annotators.names, self.data.annotators.attributes["kind"], strict=True))
+
+    @property
     def headline(self) -> str:
         table = self.comparison.table.set_index("method")["accuracy_ties_split"]
-        return f"Plurality finds the planted truth on {percent(table['spr'])} of the items; the best method, on {percent(table.max())}."
+        return f"Plurality is {percent(table['spr'])} right; the best method, {percent(table.max())}."
+
+
+def tree_of(data: Annotations) -> Clustering:
+    return cluster(data, most=DRAWN, resamples=RESAMPLES)
 
 
 def play(crowd: Crowd) -> Playground:

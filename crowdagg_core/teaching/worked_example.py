@@ -71,7 +71,10 @@ def work_out(table: pd.DataFrame, rule: str) -> WorkedExample:
     ties = f"Plurality leaves {counted(results['spr'].undecided, 'item')} undecided."
     takeaway = f"{METHODS[rule].title} has the same outcome on every item."
     if len(changed):
-        takeaway = f"{METHODS[rule].title} has another outcome on {listed(changed)}, only because votes weigh differently."
+        takeaway = (
+            f"{METHODS[rule].title} has another outcome on {listed(changed)}, "
+            "only because votes weigh differently."
+        )
     return WorkedExample(
         steps,
         sums.assign(winner=_winners(data, result)),
@@ -100,5 +103,8 @@ def _calculation(votes: Votes, rule: str, annotator: int, label: int) -> str:
         "rat": f"{overall} ÷ {own} = ",
         "com": f"1 + 1/{votes.k} − {own} = ",
         "inv": f"1 ÷ {own} = ",
-        "agr": f"a = {matches + 0.5:g}/{given + 1:g}; ln({max(1, votes.k - 1)} × {matches + 0.5:g}/{given + 0.5 - matches:g}) = ",
+        "agr": (
+            f"a = {matches + 0.5:g}/{given + 1:g}; ln({max(1, votes.k - 1)} × "
+            f"{matches + 0.5:g}/{given + 0.5 - matches:g}) = "
+        ),
     }[rule]

@@ -9,7 +9,10 @@ from crowdagg_core.reading.json_files import embedded
 from crowdagg_core.reading.options import ReadOptions
 
 _USERS = ".responses.users"
-_DEAD_END = "This Argilla export holds no submitted categories. Export the records with their responses to a label question."
+_DEAD_END = (
+    "This Argilla export holds no submitted categories. "
+    "Export the records with their responses to a label question."
+)
 
 
 def _list(cell: Any) -> list[Any]:
@@ -40,9 +43,8 @@ def _read(documents: list[Document], options: ReadOptions) -> Draft:
     for record in (record for document in documents for record in document.rows()):
         plain = {k: v for k, v in record.items() if "." not in k and k not in ("id", "status", "_server_id")}
         text = description(record.get("fields") or plain)
-        gold = (record.get("metadata") if isinstance(record.get("metadata"), dict) else record).get(
-            options.gold_column
-        )  # type: ignore[union-attr, arg-type]
+        metadata = record["metadata"] if isinstance(record.get("metadata"), dict) else record
+        gold = metadata.get(options.gold_column or "")
         for question, responses in _responses(record).items():
             for response in responses:
                 value = response.get("value")

@@ -10,8 +10,9 @@ from crowdagg_core.reading.layouts.roles import Roles
 from crowdagg_core.reading.options import ReadOptions
 
 _TIMESTAMP = re.compile(
-    "timestamp|zeitstempel|horodateur|horodatage|marca temporal|carimbo de data/hora|informazioni cronologiche|"
-    "tijdstempel|sygnatura czasowa|zaman damgası|tidsstämpel|отметка времени|позначка часу|タイムスタンプ|时间戳记|時間戳記|타임스탬프"
+    "timestamp|zeitstempel|horodateur|horodatage|marca temporal|carimbo de data/hora|"
+    "informazioni cronologiche|tijdstempel|sygnatura czasowa|zaman damgası|tidsstämpel|"
+    "отметка времени|позначка часу|タイムスタンプ|时间戳记|時間戳記|타임스탬프"
 )
 _NAME = re.compile(
     r"((what is |what's |enter |please enter )?your )?((full |first |user)?name|nombre|nom|initials)\W*"

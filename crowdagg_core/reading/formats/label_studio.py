@@ -72,7 +72,8 @@ def _read(documents: list[Document], options: ReadOptions) -> Draft:
     by_content = by_file or (len(documents) > 1 and _ids_clash(known))
     if by_file:
         votes.notes.append(
-            "Every file has the same single user, so each file is an annotator; items are joined on their content."
+            "Every file has the same single user, so each file is an annotator; "
+            "items are joined on their content."
         )
     for owner, document in zip(owner_names(documents), documents, strict=True):
         for place, task in enumerate(document.records, 1):

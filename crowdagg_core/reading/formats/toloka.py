@@ -15,7 +15,8 @@ def _read(document: Document, options: ReadOptions) -> Draft:
     inputs = [name for name in table.header if name.startswith("INPUT:")]
     if not table.has(_WORKER) or not questions:
         raise CrowdaggError(
-            f"{document.name} has no workers' answers. In Toloka, download the assignments with the worker id, "
+            f"{document.name} has no workers' answers. In Toloka, "
+            "download the assignments with the worker id, "
             "not the aggregated results."
         )
     likely = [question for question in questions if table[f"OUTPUT:{question}"].is_categorical]

@@ -13,7 +13,10 @@ from crowdagg_core.reading.json_files import embedded
 from crowdagg_core.reading.options import ReadOptions
 
 _MEDIA = re.compile(r"\.(jpe?g|png|gif|tiff?|mp[34]|wav|txt)$", re.I)
-_DEAD_END = "This Zooniverse export holds only drawings or text. Export the classifications of a workflow with a question or survey task."
+_DEAD_END = (
+    "This Zooniverse export holds only drawings or text. "
+    "Export the classifications of a workflow with a question or survey task."
+)
 
 
 def _answers(tasks: list[dict[str, Any]]) -> Iterator[tuple[str, Any]]:

@@ -47,7 +47,8 @@ def read_layouts(documents: list[Document], options: ReadOptions) -> Draft:
             )
         if single and whole and not all(document.sheet or document.bundled for document in single):
             raise CrowdaggError(
-                f"{single[0].name} has no annotators, unlike {whole[0].name}. If it is the gold, give it as gold (--gold)."
+                f"{single[0].name} has no annotators, unlike {whole[0].name}. If it is the gold, "
+                "give it as gold (--gold)."
             )
         layout = layouts[chosen[0]] if whole else "long"
         draft = Draft.stacked(

@@ -48,7 +48,7 @@ def _has(document: Document, columns: tuple[str, ...]) -> bool:
 
 
 def _shared_questions(everyone: list[Roles]) -> list[str]:
-    """Columns that most people filled. One that is the same for all was handed out, unless there is no other."""
+    """Columns that most people filled. One that is the same for all was probably handed out."""
     counts = Counter(question for roles in everyone for question in roles.questions)
     shared = [
         question for question, count in counts.items() if count > max(counts.values()) / 2 and count > 1

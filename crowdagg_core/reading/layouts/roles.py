@@ -142,7 +142,10 @@ class Roles:
 
     def missing(self, option: str, content: str) -> ChoiceNeeded:
         header = self.table.header
-        text = f"{self.table.name} has no {option} column that is known by its title. Which column holds {content}?"
+        text = (
+            f"{self.table.name} has no {option} column that is known by its title. "
+            f"Which column holds {content}?"
+        )
         return ChoiceNeeded(text, option, header)
 
     def item_column(self) -> Column:

@@ -1,0 +1,25 @@
+"""The dashboard: `streamlit run app.py`."""
+
+from pathlib import Path
+
+import streamlit as st
+from starlette.middleware import Middleware
+
+from pages.shell import show, sidebar
+from pages.shell.cookie import VisitorCookie
+from pages.shell.navigation import PAGES
+
+
+def main() -> None:
+    st.set_page_config("crowdagg", Path(__file__).parent / "pages/shell/icon.png", layout="wide")
+    page = st.navigation([entry.page() for entry in PAGES.values()], position="hidden")
+    sidebar.draw()
+    with show.refusals():
+        page.run()
+
+
+if __name__ == "__main__":
+    main()
+else:
+    # With a callable, Streamlit leaves the pages folder alone, so deep links work from the first request.
+    app = st.App(main, middleware=[Middleware(VisitorCookie)])

@@ -1,0 +1,110 @@
+"""Accuracy with ties split on the public sets, beside crowd-kit: `python -m benchmarks.accuracy`.
+
+crowd-kit's MACE takes most of the time; `--no-peers` leaves crowd-kit out.
+"""
+
+import json
+import sys
+import warnings
+from itertools import product
+
+import numpy as np
+import pandas as pd
+
+import crowdagg_core as ca
+from benchmarks.common import SHARED, for_crowd_kit, print_machine, print_table, timed
+from crowdagg_core.aggregation import run
+from crowdagg_core.aggregation.guided import guided
+from crowdagg_core.aggregation.votes import leaders, votes_of
+from crowdagg_core.arrays import Array
+from crowdagg_core.wording import number
+
+OURS = ("spr", "agr", "dawid-skene", "one-coin", "mace", "glad", "bwa", "ebcc", "minimax")
+CHECKS = ("fact", "relevance", "trec2011", "quiz-english", "quiz-medicine", "quiz-science")
+DRAWS = 5
+
+
+def accuracy(scores: Array, gold: Array, items: Array) -> float:
+    top = leaders(scores[items])
+    return float(np.mean(top[np.arange(len(items)), gold[items]] * (gold[items] >= 0) / top.sum(axis=1)))
+
+
+def brier(soft: Array, gold: Array, items: Array) -> float:
+    return float(((soft[items] - (gold[items, None] == np.arange(soft.shape[1]))) ** 2).sum(axis=1).mean())
+
+
+def measure(data: ca.Annotations, with_peers: bool) -> dict[str, float]:
+    seconds, auto = timed(lambda: run(data, "auto"))
+    votes, graded = votes_of(data), np.flatnonzero(data.items.gold >= 0)
+    results = {name: run(data, name) for name in OURS} | {"auto": auto}
+    row = {name: accuracy(result.fit.scores, votes.gold, graded) for name, result in results.items()}
+    row |= {f"brier {name}": brier(results[name].soft, votes.gold, graded) for name in ("auto", "spr")}
+    row["seconds auto"] = seconds
+
+    on_the_rest = []
+    for draw in range(DRAWS):
+        given, rest = np.split(
+            np.random.default_rng(draw).permutation(graded), [max(1, round(len(graded) / 10))]
+        )
+        gold = np.full(data.n_items, -1)
+        gold[given] = votes.gold[given]
+        on_the_rest.append(accuracy(guided(votes, gold).scores, votes.gold, rest))
+    row["guided"] = float(np.mean(on_the_rest))
+
+    for first, last in product((1, 1.25, 1.5, 2), (0, 0.5, 1)):
+        weights = {"dawid-skene": first, "bwa": 1, "ebcc": 1, "minimax": last}
+        mixed = sum(weight * results[name].soft for name, weight in weights.items())
+        row[f"mix {first} {last}"] = accuracy(np.asarray(mixed), votes.gold, graded)
+    return row | (peers(data, graded) if with_peers else {})
+
+
+def peers(data: ca.Annotations, graded: Array) -> dict[str, float]:
+    from crowdkit.aggregation import MACE, DawidSkene, OneCoinDawidSkene
+
+    frame, votes, row = for_crowd_kit(data), votes_of(data), {}
+    items, labels = data.items.names.to_pylist(), data.categories.named(votes.categories)
+    for name, model in (
+        ("dawid-skene", DawidSkene(100)),
+        ("one-coin", OneCoinDawidSkene(100)),
+        ("mace", MACE()),
+    ):
+        row[f"seconds ck {name}"], soft = timed(lambda: model.fit_predict_proba(frame))  # noqa: B023
+        soft = soft.reindex(index=items, columns=labels).fillna(0).to_numpy(float)
+        row[f"ck {name}"], row[f"brier ck {name}"] = (
+            accuracy(soft, votes.gold, graded),
+            brier(soft, votes.gold, graded),
+        )
+    return row
+
+
+def show(table: pd.DataFrame) -> None:
+    columns = [c for c in (*OURS, "auto", "guided", "ck dawid-skene", "ck one-coin", "ck mace") if c in table]
+    rows = [[name, *map(number, row[columns])] for name, row in table.iterrows()]
+    print_table(
+        ["set", *columns], [*rows, ["**mean**", *(number(mean, 4) for mean in table[columns].mean())]]
+    )
+
+
+def main() -> None:
+    warnings.simplefilter("ignore")
+    print_machine()
+    index = json.loads((SHARED / "data/benchmark/index.json").read_text())
+    with_peers = "--no-peers" not in sys.argv
+    table = pd.DataFrame(
+        {name: measure(ca.read(SHARED / "data/benchmark" / name), with_peers) for name in index}
+    ).T
+    show(table)
+    show(pd.DataFrame({name: measure(ca.read(SHARED / "data/real" / name), False) for name in CHECKS}).T)
+
+    mixes = table.filter(like="mix")
+    left_out = np.mean([mixes.loc[name, mixes.drop(index=name).mean().idxmax()] for name in mixes.index])
+    behind = table["auto"] - table["spr"]
+    print(f"\nEBCC as published: {np.mean([entry['ebcc_published'] for entry in index.values()]):.4f}")
+    print(f"auto, with its weights chosen while each set is left out: {left_out:.4f}")
+    print(f"auto's worst set against plurality: {behind.idxmin()}, {100 * behind.min():+.1f} points")
+    print(table.filter(like="brier").mean().round(3).to_string())
+    print(table.filter(like="seconds").sum().round(1).to_string())
+
+
+if __name__ == "__main__":
+    main()

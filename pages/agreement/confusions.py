@@ -1,0 +1,99 @@
+import streamlit as st
+
+from crowdagg_core import confusions
+from crowdagg_core.annotators import annotator_confusion
+from crowdagg_core.figures import agreement as figures
+from crowdagg_core.findings import verdicts
+from crowdagg_core.items import items_with_pair
+from crowdagg_core.scheme import GAP
+from crowdagg_core.wording import counted, shortened
+from pages.shell import controls, page, show
+from pages.shell.text import answer, literal, say
+from pages.shell.work import compute
+
+data = page.begin("confusions")
+result = compute(confusions, data, doing="Counting label pairs")
+answer(*verdicts.confusions_in_words(result))
+
+
+def merge_button(first: str, second: str) -> None:
+    if first != second and GAP not in (first, second) and len(result.definition) > 2:
+        title = literal(f"Merge '{shortened(first, 24)}' and '{shortened(second, 24)}' everywhere")
+        st.button(title, on_click=controls.add, kwargs={"merged": [(first, second)]}, icon=":material/merge:")
+
+
+with show.tab("confusions", ["Pooled matrix", "Category tests", "One annotator"]) as tab:
+    if tab == "Pooled matrix":
+        forms = ["Share of label pairs", "If one says the row, another says…"]
+        help = (
+            "The first counts an agreeing pair once, as Peldszus & Stede print it. "
+            "The second counts it for both annotators."
+        )
+        form = st.segmented_control(
+            "Form", forms, default=forms[0], required=True, help=help, **controls.kept("pooled form")
+        )
+        matrix = result.pooled if form == forms[0] else result.doubled
+        figure = figures.confusion_map(matrix, ("One label", "The other label"), clickable=True)
+        event = show.chart(figure, f"pooled {data.fingerprint}", on_select="rerun", selection_mode="points")
+        drawn = figures.largest_part(matrix)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            cut = (
+                f" These are the {len(drawn.rows)} largest of {len(matrix.rows):,} categories."
+                if drawn is not matrix
+                else ""
+            )
+            say(f"Each row adds up to 1. Click a cell to see the items behind it.{cut}", quiet=True)
+            show.download(matrix.to_frame().reset_index(names="(label)"), "pooled matrix")
+        clicked = [
+            (drawn.rows[int(point["y"])], drawn.columns[int(point["x"])])
+            for point in event["selection"]["points"]
+        ]
+        for first, second in clicked[:1] or result.most_confused[["first", "second"]].head(1).to_numpy():
+            rows, count = compute(items_with_pair, data, first, second)
+            with st.container(horizontal=True, vertical_alignment="center"):
+                answer(
+                    f"{counted(count, 'item')} got both '{shortened(first)}' and '{shortened(second)}'",
+                    size=1.1,
+                )
+                merge_button(first, second)
+            show.table(rows, "items behind the cell", height=280)
+    elif tab == "Category tests" and len(result.definition) < 3:
+        say(
+            "These tests need three or more categories. With two, each stands against the other, "
+            "and κ already says how well."
+        )
+    elif tab == "Category tests":
+        left, right = st.columns(2, gap="large")
+        with left:
+            answer(
+                "Which categories are well defined?",
+                "Above zero, annotators recognise it better than the rest.",
+                size=1.1,
+            )
+            show.chart(figures.definition_test(result), "definition")
+        with right:
+            answer("Which distinctions are hard?", "Above zero, κ would rise if the two were one.", size=1.1)
+            show.chart(figures.distinction_test(result), "distinction")
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            pairs = list(result.distinction[["first", "second"]].head(200).itertuples(index=False, name=None))
+            merge_button(*st.selectbox("A pair", pairs, format_func=" + ".join, width=320))
+        show.table(result.definition, "definition test")
+        show.table(result.distinction, "distinction test")
+    else:
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            name = controls.pick_annotator(data, "confused annotator")
+            references = ["gold", "consensus"] if data.has_gold else ["consensus"]
+            help = "The consensus is the plurality of the other annotators, with ties split."
+            reference = st.segmented_control(
+                "Against",
+                references,
+                default=references[0],
+                required=True,
+                help=help,
+                **controls.kept("reference", *references),
+            )
+        own = compute(annotator_confusion, data, name, reference)
+        show.chart(
+            figures.confusion_map(own, (reference.capitalize(), "This annotator"), "labels"), "own confusions"
+        )
+        show.download(own.to_frame(shares=False).reset_index(names=f"({reference})"), "annotator confusions")

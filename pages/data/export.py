@@ -1,0 +1,84 @@
+from functools import partial
+
+import streamlit as st
+
+from crowdagg_core import report
+from crowdagg_core.aggregation import METHODS, default_method
+from crowdagg_core.evaluation import available_methods
+from crowdagg_core.export.snippet import python_snippet
+from crowdagg_core.export.tables import EXPORTS, check_fits_sheet, export_file
+from crowdagg_core.workspace import SUFFIX, Workspace
+from pages.labels.settings import chosen_settings
+from pages.shell import controls, page, show
+from pages.shell.cookie import visitor_token
+from pages.shell.files import offer
+from pages.shell.store import STORE, me
+from pages.shell.text import answer, say
+
+data, visitor = page.begin("export"), me()
+with st.container(border=True):
+    answer("Tables", "Your rulings and the choices in the sidebar apply.", size=1.1)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        methods = [name for name in available_methods(data) if name != "ora"]
+        start = methods.index("spr" if data.looks_continuous else default_method(data))
+        method = st.selectbox(
+            "Method for the labels",
+            methods,
+            start,
+            controls.method_title,
+            width=300,
+            **controls.kept("export method", start),
+        )
+        kind = st.segmented_control(
+            "Format", ["csv", "xlsx"], default="csv", required=True, **controls.kept("export format")
+        )
+    say(METHODS[method].summary + " Gold labels stay as they are." * (method == "guided"), quiet=True)
+    settings = chosen_settings()
+    with show.refusals():
+        if kind == "xlsx":
+            check_fits_sheet(data.n_items)
+        with st.container(horizontal=True):
+            for table, title in EXPORTS.items():
+                offer(
+                    title,
+                    f"{table}.{kind}",
+                    export_file,
+                    data,
+                    table,
+                    kind,
+                    method,
+                    settings.get(method, {}),
+                    primary=table == "labels",
+                )
+
+left, right = st.columns(2, border=True)
+with left, show.refusals():
+    answer(
+        "Report",
+        "One page that opens offline and prints well: findings, charts, the audit, "
+        "and a methods paragraph for a paper.",
+        size=1.1,
+    )
+    offer("Report", "report.html", report, visitor.raw, visitor.view)
+with right, show.refusals():
+    answer(
+        "Workspace",
+        "Data, gold, scheme, rulings and choices in one file. "
+        "Drop it on the Load page to go on where you left off.",
+        size=1.1,
+    )
+    with st.container(horizontal=True):
+        offer(
+            "Save workspace", f"workspace{SUFFIX}", Workspace.to_bytes, Workspace(visitor.raw, visitor.view)
+        )
+        with st.popover("Forget my data", icon=":material/delete:"):
+            say(
+                "This removes your data and choices from the server now. "
+                f"Otherwise they go {STORE.hours:g} hours after your last visit."
+            )
+            st.button("Forget it now", type="primary", on_click=partial(STORE.forget, visitor_token()))
+
+with st.expander("Do this in Python", icon=":material/code:"):
+    compared = [name for name in controls.remembered("methods", ()) if name in available_methods(data)]
+    st.code(python_snippet(visitor.origin, visitor.view, method, compared, settings), "python")
+    say("Run it in the folder that holds your files.", quiet=True)

@@ -1,0 +1,72 @@
+import streamlit as st
+
+from crowdagg_core.figures.agreement import label_totals
+from pages.data import choices, corrections, sources
+from pages.shell import loading, page, show
+from pages.shell.navigation import link
+from pages.shell.store import me
+from pages.shell.text import answer, literal, without_flags
+
+page.heading("load")
+visitor = me()
+with show.tab("source", ["Your files", "Paste cells", "Samples", "Public data sets"]) as source:
+    {
+        "Your files": sources.files,
+        "Paste cells": sources.paste,
+        "Samples": sources.samples,
+        "Public data sets": sources.gallery,
+    }[source]()
+
+with st.container():
+    with show.refusals():
+        loading.read_attempt()
+    if attempt := visitor.attempt:
+        with st.expander("Say how to read these files"):
+            corrections.form(attempt, None)
+        st.button("Discard these files", on_click=loading.try_again, args=(None,))
+    if visitor.earlier_files:
+        sources.offer_to_join(visitor.earlier_files)
+    if visitor.expired:
+        page.expiry()
+if visitor.expired or (visitor.attempt and visitor.is_placeholder):
+    st.stop()
+
+data, reading = visitor.data, visitor.reading
+st.divider()
+with st.container(horizontal=True, vertical_alignment="center"):
+    recognised = (
+        f"Recognised: {reading.recognised}."
+        if reading and visitor.upload and visitor.upload.sources
+        else data.credit
+    )
+    answer(f"{data.title}: {data.summary}.", recognised)
+    link("overview", "See the findings")
+with st.container():
+    if reading and visitor.upload and len(reading.questions) > 1:
+        corrections.question(visitor.upload, reading)
+    page.open_questions(10)
+    for notice in data.notices:
+        if notice.kind == "warning":
+            st.warning(literal(without_flags(notice.text)), icon=":material/warning:")
+
+can_correct = bool(visitor.upload and visitor.upload.sources and not visitor.upload.is_workspace)
+with show.tab(
+    "load",
+    ["Preview and audit", *["Correct the guesses"] * can_correct, "Gold and attributes", "Choices", "Levels"],
+) as tab:
+    if tab == "Preview and audit":
+        left, right = st.columns([3, 2], gap="large")
+        with left:
+            show.table(data.to_frame(200), "first labels", height=300)
+        with right:
+            show.chart(label_totals(data), "label totals")
+        st.subheader("What was found and done", anchor=False)
+        show.notes([notice.text for notice in data.notices] or ["Nothing was dropped, merged or guessed."])
+    elif tab == "Correct the guesses" and visitor.upload:
+        corrections.form(visitor.upload, reading)
+    elif tab == "Gold and attributes":
+        sources.side_tables()
+    elif tab == "Choices":
+        choices.general()
+    else:
+        choices.levels()

@@ -1,0 +1,92 @@
+"""The parts of the Load page through which data comes in."""
+
+import pandas as pd
+import streamlit as st
+
+from crowdagg_core.datasets import SAMPLES, is_at_hand, public_sets
+from crowdagg_core.reading import Source
+from crowdagg_core.wording import listed
+from pages.shell import loading, show
+from pages.shell.text import answer, say
+from pages.shell.uploads import Upload
+
+
+def files() -> None:
+    loading.uploader(
+        "Labels, and gold if you have some. Several files at once are fine.",
+        "labels",
+        loading.receive_files,
+        accept_multiple_files=True,
+    )
+    say(
+        "Spreadsheets (CSV, TSV, xlsx, xls, ods), JSON, Parquet, zip and saved workspaces. "
+        "Exports of Label Studio, MTurk, "
+        "Prodigy, Argilla, doccano, Toloka, Appen, Zooniverse, Google Forms and Qualtrics go in as they are.",
+        quiet=True,
+    )
+
+
+def paste() -> None:
+    with st.form("paste", border=False, clear_on_submit=True):
+        example = "item\tann\tbo\tcy\n1\tyes\tyes\tno\n2\tno\tno\tno"
+        cells = st.text_area(
+            "Copy cells from a spreadsheet, with their header, and paste them here",
+            height=160,
+            placeholder=example,
+        )
+        if st.form_submit_button("Read these cells", type="primary"):
+            loading.receive_files((Source("pasted-cells.txt", cells.encode()),))
+
+
+def samples() -> None:
+    for column, (name, sample) in zip(st.columns(len(SAMPLES), border=True), SAMPLES.items(), strict=True):
+        with column:
+            answer(sample.title + (" (simulated)" if sample.simulated else ""), size=1)
+            say(sample.shows, quiet=True)
+            st.space("stretch")
+            chosen = st.button("Open", f"sample {name}", width="stretch")
+        if chosen:
+            loading.open_named(name)
+            st.rerun()
+
+
+def gallery() -> None:
+    sets = public_sets()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = st.selectbox("Data set", list(sets), format_func=lambda name: f"{name}: {sets[name].task}")
+        chosen = st.button("Open" if is_at_hand(name) else "Download and open", "public set", type="primary")
+    if chosen:
+        with show.refusals():
+            loading.open_named(name)
+            st.rerun()
+    rows = [{"name": name, **vars(entry)} for name, entry in sets.items()]
+    show.table(
+        pd.DataFrame(rows)[["name", "task", "items", "annotators", "labels", "categories", "credit"]],
+        "public data sets",
+        height=250,
+    )
+
+
+def offer_to_join(earlier: Upload) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        say(f"Do these files belong with {listed(source.name for source in earlier.sources)}?", quiet=True)
+        st.button("Read them together", on_click=loading.join_earlier_files, size="small")
+
+
+def side_tables() -> None:
+    left, right = st.columns(2, gap="large")
+    with left:
+        loading.uploader("Gold", "gold", lambda given: loading.receive_side("gold", given[0]))
+        say(
+            "Two columns: the item and its right label, for all items or some. "
+            "You can also rule on items on the Items page.",
+            quiet=True,
+        )
+    with right:
+        loading.uploader(
+            "Annotator attributes", "attributes", lambda given: loading.receive_side("annotators", given[0])
+        )
+        say(
+            "A row per annotator, with columns such as team or training. They can colour the dendrogram.",
+            quiet=True,
+        )

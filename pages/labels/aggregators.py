@@ -1,0 +1,171 @@
+import streamlit as st
+
+from crowdagg_core.evaluation import Comparison, available_methods, compare, starting_methods
+from crowdagg_core.export.tables import export_file
+from crowdagg_core.figures import labels as figures
+from crowdagg_core.findings import verdicts
+from crowdagg_core.items import SHOWN, item_table
+from crowdagg_core.wording import counted, listed, percent
+from pages.labels.settings import chosen_settings, controls_for
+from pages.shell import controls, page, show
+from pages.shell.files import offer
+from pages.shell.store import me
+from pages.shell.text import answer, say
+from pages.shell.work import compute
+
+data = page.begin("aggregators")
+lead, title = st.container(), controls.method_title
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    start = starting_methods(data)
+    methods = st.multiselect(
+        "Methods",
+        available_methods(data),
+        start,
+        title,
+        placeholder="Choose methods",
+        **controls.kept("methods"),
+    )
+    split = data.has_gold and controls.ties_split("aggregators")
+    with st.popover("Settings", icon=":material/tune:"):
+        controls_for(methods)
+        if me().view.rulings:
+            st.checkbox(
+                "Score on my rulings too",
+                help="Rulings are picked for being hard, so they lower every score.",
+                **controls.bound("score_rulings"),
+            )
+
+
+def draw(comparison: Comparison, name: str | None = None) -> None:
+    show.chart(
+        figures.accuracy(comparison, split) if comparison.scored else figures.mutual_agreement(comparison),
+        name,
+    )
+
+
+settings = chosen_settings()
+result = compute(compare, data, methods, settings=settings, doing="Running the methods", so_far=draw)
+with lead:
+    answer(*verdicts.methods_in_words(result))
+draw(result, "accuracy")
+with st.container():
+    if not result.scored:
+        say("The chart shows on how many items each two methods have the same outcome.", quiet=True)
+        page.without_gold("accuracy")
+    elif result.like_best:
+        say(
+            f"This gold cannot tell {listed(map(title, result.like_best), 8)} from the most accurate method.",
+            quiet=True,
+        )
+    show.notes(result.notices)
+
+ran = list(result.results)
+best = ran.index(verdicts.recommended_method(result))
+with show.tab(
+    "aggregators",
+    ["Scores", *["Categories", "Confidence"] * bool(result.scored), "Differences", "Weights", "Download"],
+) as tab:
+    if tab == "Scores":
+        scores = [
+            "correct",
+            "accuracy",
+            "accuracy_ties_split",
+            "accuracy_low",
+            "accuracy_high",
+            "p_against_plurality",
+        ]
+        show.table(
+            result.table,
+            "methods",
+            [
+                "method",
+                *(scores if result.scored else ["same_as_plurality"]),
+                "undecided",
+                "converged",
+                "seconds",
+            ],
+        )
+        if "guided" in ran and result.scored:
+            say(
+                "Guided is scored by cross-fitting: "
+                "each item's label comes from a fit that has not seen that item's gold.",
+                quiet=True,
+            )
+    elif tab == "Categories":
+        four = (
+            st.multiselect(
+                "Methods, four at a time",
+                ran,
+                ran[:4],
+                title,
+                max_selections=4,
+                **controls.kept("multiples", *ran),
+            )
+            or ran[:1]
+        )
+        say("Rows are gold; columns are the method's label.", quiet=True)
+        show.chart(figures.method_confusions(result, four), "multiples")
+        show.table(result.per_category, "precision and recall")
+    elif tab == "Confidence":
+        left, right = st.columns(2, gap="large")
+        with left:
+            answer(
+                "Is a method as right as it is sure?",
+                "Below the dashed line it is overconfident. For plurality and the frequency rules, "
+                "confidence is a share of votes.",
+                size=1,
+            )
+            show.chart(figures.calibration(result), "calibration")
+        with right:
+            answer(
+                "What if the least sure are set aside?",
+                "Accuracy on the items that remain, "
+                "when the rest go to an expert or are dropped from the data.",
+                size=1,
+            )
+            show.chart(figures.coverage(result), "coverage")
+    elif tab == "Differences":
+        with st.container(horizontal=True):
+            first = st.selectbox("One method", ran, 0, title, **controls.kept("first method", *ran))
+            second = st.selectbox(
+                "The other", ran, best or len(ran) - 1, title, **controls.kept("second method", *ran)
+            )
+        differing = result.differing(first, second)
+        say(
+            f"They differ on {counted(len(differing), 'item')}"
+            + (f"; here are the first {SHOWN:,}." if len(differing) > SHOWN else ".")
+        )
+        show.table(
+            item_table(data, differing[:SHOWN], {name: result.results[name] for name in (first, second)}),
+            "differences",
+        )
+    elif tab == "Weights":
+        chosen = result.results[
+            st.selectbox("Method", ran, best, title, width=320, **controls.kept("weights of", *ran))
+        ]
+        if chosen.mixture:
+            say(
+                "Its models: "
+                + listed((f"{name} {percent(weight, 0)}" for name, weight in chosen.mixture.items()), 8)
+                + "."
+            )
+        if (weights := chosen.weights) is not None:
+            say("The weight of each annotator's vote for each label.", quiet=True)
+            show.table(weights, "weights", own_columns=True)
+        else:
+            say("What the method believes about each annotator.", quiet=True)
+            show.table(chosen.annotators.rename(columns={"accuracy": "believed_accuracy"}), "beliefs")
+    else:
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            method = st.selectbox("Method", ran, best, title, width=320, **controls.kept("labels of", *ran))
+            offer(
+                "Download its labels",
+                f"labels-{method}.csv",
+                export_file,
+                data,
+                "labels",
+                "csv",
+                method,
+                settings.get(method, {}),
+                primary=True,
+            )

@@ -1,0 +1,74 @@
+import streamlit as st
+
+from crowdagg_core.evaluation import Budget, available_methods, budget
+from crowdagg_core.evaluation.budget_study import DRAW_CHOICES, usual_draws
+from crowdagg_core.figures.labels import budget_curves
+from crowdagg_core.findings import verdicts
+from crowdagg_core.wording import counted
+from pages.shell import controls, page, show
+from pages.shell.text import answer, say
+from pages.shell.work import compute
+
+data = page.begin("budget")
+lead = st.container()
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    offered = [name for name in available_methods(data) if name != "guided"]
+    methods = st.multiselect(
+        "Methods",
+        offered,
+        ["spr", "agr"],
+        controls.method_title,
+        placeholder="Choose methods",
+        **controls.kept("budget methods"),
+    )
+    split = controls.ties_split("budget")
+    price = st.number_input(
+        "Price per label",
+        0.0,
+        value=None,
+        step=0.01,
+        format="%g",
+        placeholder="Optional",
+        width=150,
+        **controls.kept("price"),
+    )
+    with st.popover("Settings", icon=":material/tune:"):
+        draws = st.select_slider(
+            "Draws",
+            DRAW_CHOICES,
+            usual_draws(data),
+            help="Models are refitted for each draw, so fewer draws suit them.",
+            width=300,
+            **controls.kept("draws"),
+        )
+        by_group = data.items.group is not None and st.checkbox(
+            "Take the item groups as batches",
+            help="Otherwise a batch is a set of items with the same annotators.",
+            **controls.kept("by group"),
+        )
+
+
+def so_far(study: Budget) -> None:
+    say(f"After {counted(study.draws, 'draw')}:", quiet=True)
+    show.chart(budget_curves(study, split))
+
+
+study = compute(
+    budget, data, methods, None, draws, by_group=by_group, doing="Drawing annotators", so_far=so_far
+)
+with lead:
+    answer(*verdicts.budget_in_words(study, split, price or 0))
+show.chart(budget_curves(study, split), "budget")
+say(
+    f"Each draw keeps that many annotators in each of {counted(study.batches, 'batch', 'batches')}. "
+    "Bands hold the middle 95% of draws.",
+    quiet=True,
+)
+if not study.against_gold:
+    page.without_gold("true accuracy")
+with show.tab("budget", ["Significant differences", "All figures"]) as tab:
+    if tab == "All figures":
+        show.table(study.table, "labels per item")
+    else:
+        say("One method beats another if it is strictly better in over 95% of draws.", quiet=True)
+        show.table(study.differences(split), "significant differences")

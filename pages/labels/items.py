@@ -1,0 +1,111 @@
+import pandas as pd
+import streamlit as st
+
+from crowdagg_core.findings import verdicts
+from crowdagg_core.items import SHOWN, labels_for_ruling, review_queue, suspect_gold
+from crowdagg_core.wording import counted
+from pages.shell import controls, page, show
+from pages.shell.store import me
+from pages.shell.text import answer, literal, say
+from pages.shell.work import compute
+
+data, view = page.begin("items"), me().view
+
+
+def review(rows: pd.DataFrame, name: str) -> None:
+    """A list of items, and above it the one to rule on: the first, or the one that is ticked."""
+    desk = st.container()
+    event = show.table(
+        rows,
+        name,
+        on_select="rerun",
+        selection_mode="single-row",
+        key=f"{name} {hash((view, *rows['item'][:20]))}",
+    )
+    if not event:
+        return
+    row = rows.iloc[next(iter(event["selection"]["rows"]), 0)]
+    with desk, st.container(border=True, gap="xsmall"):
+        answer(f"Item {row['item']}", row.get("text", ""), size=1.1)
+        say(
+            f"Votes: {row['votes']}."
+            + "".join(f" {key.capitalize()}: {row[key]}." for key in ("gold", "ruling") if row.get(key)),
+            quiet=True,
+        )
+        labels = labels_for_ruling(data, row["item"])
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown("Rule it", width="content")
+            for label in labels[:10]:
+                st.button(
+                    literal(label),
+                    f"rule {label}",
+                    on_click=controls.add,
+                    kwargs={"rulings": [(row["item"], label)]},
+                )
+            if labels[10:]:
+                key = f"another label {row['item']}"
+                st.selectbox(
+                    "Another label",
+                    labels[10:],
+                    None,
+                    key=key,
+                    label_visibility="collapsed",
+                    placeholder="Another label",
+                    width=200,
+                    on_change=lambda: controls.add(rulings=[(row["item"], st.session_state[key])]),
+                )
+
+
+queue = compute(review_queue, data, doing="Sorting the items")
+answer(*verdicts.queue_in_words(queue))
+with show.tab("items", ["Queue", "Suspect gold", "Your rulings"]) as tab:
+    if tab == "Queue":
+        search = st.text_input(
+            "Search",
+            placeholder="Search ids and text",
+            label_visibility="collapsed",
+            icon=":material/search:",
+            **controls.kept("search"),
+        )
+        review(queue.rows(SHOWN, search), "review queue")
+        say(
+            f"The most doubtful come first, up to {SHOWN:,}; the Export page has all. "
+            "Tick a row to rule on it.",
+            quiet=True,
+        )
+    elif tab == "Suspect gold" and not data.has_gold:
+        page.without_gold("gold to check")
+    elif tab == "Suspect gold":
+        suspects = compute(suspect_gold, data)
+        caveat = (
+            "That is more than their own errors explain."
+            if suspects.beyond_chance
+            else "Their own errors could explain that many."
+        )
+        say(
+            f"The weighted votes clearly reject {counted(suspects.count, 'gold label')}. "
+            f"{caveat if suspects.count else ''}"
+        )
+        review(suspects.table, "suspect gold")
+    else:
+        say(
+            "A ruling becomes gold: it is in every download, "
+            "is saved in the workspace and guides the method Guided."
+        )
+        rulings = pd.DataFrame(view.rulings, columns=["item", "ruling"])
+        if event := show.table(
+            rulings, "rulings", on_select="rerun", selection_mode="multi-row", key=f"rulings {hash(view)}"
+        ):
+            ticked = event["selection"]["rows"]
+            rest = [ruling for place, ruling in enumerate(view.rulings) if place not in ticked]
+            st.button(
+                "Take back the ticked rulings",
+                disabled=not ticked,
+                on_click=controls.choose,
+                kwargs={"rulings": rest},
+            )
+            st.checkbox(
+                "Score methods and annotators on my rulings too",
+                help="Rulings are picked for being hard, so they lower every score.",
+                **controls.bound("score_rulings"),
+            )

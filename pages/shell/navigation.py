@@ -1,0 +1,77 @@
+"""The table of pages."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+
+@dataclass(frozen=True)
+class Entry:
+    section: str
+    name: str
+    icon: str
+    question: str
+
+    @property
+    def title(self) -> str:
+        return self.name.capitalize()
+
+    @property
+    def file(self) -> Path:
+        return Path(__file__).parents[1] / self.section.lower() / f"{self.name}.py"
+
+    def page(self) -> Any:
+        # No icon here: the browser would fetch it from another site as the tab's icon.
+        return st.Page(
+            self.file, title=f"{self.title} · crowdagg", url_path=self.name, default=self.name == "overview"
+        )
+
+
+_ENTRIES = (
+    Entry("Data", "overview", "lightbulb", "What stands out in this data, and what should I do next?"),
+    Entry("Data", "load", "upload_file", "Upload your labels or pick a sample. Was it read as you meant?"),
+    Entry("Data", "export", "download", "Take the labels, the report, or your whole workspace with you."),
+    Entry(
+        "Labels",
+        "aggregators",
+        "how_to_vote",
+        "Which method gives the best labels here, and is its lead real?",
+    ),
+    Entry("Labels", "items", "checklist", "Which items need an expert? Is my gold wrong?"),
+    Entry("Labels", "budget", "savings", "How many labels per item do I need?"),
+    Entry("Agreement", "agreement", "handshake", "How well do they agree, per level, text and pair?"),
+    Entry("Agreement", "confusions", "grid_on", "Which categories get mixed up, and would merging help?"),
+    Entry(
+        "Annotators", "rankings", "leaderboard", "Who is good, who deviates, and what if I leave them out?"
+    ),
+    Entry(
+        "Annotators", "profile", "person", "What does this one annotator do? Can this model replace people?"
+    ),
+    Entry("Annotators", "clusters", "account_tree", "Are there camps, and what divides them?"),
+    Entry(
+        "Teaching",
+        "lessons",
+        "school",
+        "Why do these methods behave as they do? Your own data stays as it is.",
+    ),
+    Entry(
+        "Teaching", "simulator", "science", "Build a simulated crowd, and see what the methods make of it."
+    ),
+)
+PAGES = {entry.name: entry for entry in _ENTRIES}
+
+
+def link(name: str, label: str | None = None, *, stretch: bool = False) -> None:
+    entry = PAGES[name]
+    st.page_link(
+        entry.file,
+        label=label or entry.title,
+        icon=f":material/{entry.icon}:",
+        width="stretch" if stretch else "content",
+    )
+
+
+def go_to(name: str) -> None:
+    st.switch_page(PAGES[name].file)

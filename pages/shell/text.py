@@ -1,0 +1,38 @@
+"""Users' text stays text."""
+
+import html
+import re
+
+import streamlit as st
+
+# Streamlit turns arrows, :names: and addresses into symbols and links even when they are escaped.
+_JOINS = re.compile(r"(?<=[-<>=~])(?=[-<>=])|(?<=[:@])(?=\S)|(?<=www)(?=\.)", re.I)
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+_FLAG_ADVICE = re.compile(r" \(--[a-z-]+\)| Then say so with --.*|; --rename .*(?=\.$)")
+
+
+def literal(text: object) -> str:
+    """For wherever Streamlit reads Markdown. It may add invisible characters, so it is for display only."""
+    return _PUNCTUATION.sub(r"\\\g<0>", _JOINS.sub("\u2060", " ".join(str(text).split())))
+
+
+def without_flags(text: str) -> str:
+    """The core's messages name command-line options; the app has controls for them."""
+    return _FLAG_ADVICE.sub("", text)
+
+
+def say(text: str, *, quiet: bool = False) -> None:
+    style = "margin:0;overflow-wrap:anywhere" + (";opacity:.75;font-size:.875rem" if quiet else "")
+    st.html(f'<p style="{style}">{html.escape(text)}</p>')
+
+
+def answer(headline: str, evidence: str = "", *, size: float = 1.25) -> None:
+    """The sentence that a page leads with, and what it rests on."""
+    lead = (
+        '<p style="margin:0 0 '
+        f'.25rem;font-size:{size}rem;font-weight:600;line-height:1.35">{html.escape(headline)}</p>'
+    )
+    st.html(
+        f'<div style="max-width:56rem;overflow-wrap:anywhere">{lead}<p '
+        f'style="margin:0">{html.escape(evidence)}</p></div>'
+    )

@@ -1,0 +1,231 @@
+"""Each lesson: one question, one thing to change, and a takeaway from what is on screen."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from crowdagg_core import budget, load_dataset
+from crowdagg_core.aggregation import PAPER_RULES
+from crowdagg_core.datasets import is_at_hand
+from crowdagg_core.figures import charts, labels
+from crowdagg_core.figures.dendrogram import dendrogram
+from crowdagg_core.findings import verdicts
+from crowdagg_core.teaching import experiments, papers, worked_example
+from pages.shell import controls, show
+from pages.shell.store import me
+from pages.shell.text import answer, literal, say
+from pages.shell.work import compute
+
+T = TypeVar("T")
+
+
+def _run(function: Callable[..., T], *arguments: Any) -> T:
+    return compute(function, *arguments, results=me().teaching)
+
+
+def _takeaway(text: str) -> None:
+    st.success(literal(text), icon=":material/lightbulb:")
+
+
+def _slider(title: str, low: float, high: float, start: float, step: float) -> Any:
+    shape = "percent" if isinstance(step, float) else None
+    return st.slider(
+        title, low, high, start, step, format=shape, width=480, key=title, persist_state="session"
+    )
+
+
+def _votes() -> None:
+    left, right = st.columns(2, gap="large")
+    with left:
+        say("Double-click a vote to change it.", quiet=True)
+        start = worked_example.starting_votes()
+        cells = {
+            name: st.column_config.SelectboxColumn(options=worked_example.CHOICES)
+            for name in start.columns[1:]
+        }
+        votes = st.data_editor(start, hide_index=True, disabled=["item"], column_config=cells, key="votes")
+    with right:
+        rule = st.selectbox("Rule", list(worked_example.FORMULAS), 3, controls.method_title)
+        say(f"The weight of a vote: {worked_example.FORMULAS[rule]}")
+        example = worked_example.work_out(votes, rule)
+        _takeaway(example.takeaway)
+    for title, table in (
+        ("Step 1: weigh each vote", example.weights),
+        ("Step 2: add up each label's weights", example.sums),
+        ("Every rule's outcome", example.outcomes),
+    ):
+        st.subheader(title, anchor=False)
+        show.table(table, title.partition(":")[0])
+
+
+def _accuracies(result: experiments.Experiment) -> None:
+    _takeaway(result.takeaway)
+    show.chart(labels.accuracy_by_crowd(result.table), "lesson accuracy")
+
+
+def _bias() -> None:
+    _accuracies(
+        _run(
+            experiments.bias, _slider("How often they fall back on their favourite label", 0.0, 0.9, 0.7, 0.1)
+        )
+    )
+    say(
+        "Com and Inv assume that labels are equally common, so they can undo a shared bias, and do "
+        "harm where one label truly is commoner. Diff and Rat compare each annotator with the crowd, "
+        "so they see only a bias of one's own.",
+        quiet=True,
+    )
+
+
+def _spam() -> None:
+    _accuracies(_run(experiments.spam, _slider("Spammers", 0, 20, 8, 1)))
+
+
+def _prevalence() -> None:
+    share = st.select_slider(
+        "Items in the rare class",
+        [0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5],
+        format_func="{:.1%}".format,
+        width=480,
+    )
+    result = _run(experiments.prevalence, share)
+    _takeaway(result.takeaway)
+    show.chart(charts.bars(result.table["coefficient"], {"": result.table["value"]}, "Value"), "prevalence")
+
+
+def _merges() -> None:
+    whole = _run(experiments.panel_trees)
+    grown, takeaway = experiments.after_merges(whole, _slider("Merges so far", 1, 19, 19, 1))
+    _takeaway(takeaway)
+    for column, (name, tree) in zip(st.columns(2, gap="large"), grown.items(), strict=True):
+        with column:
+            answer(name, size=1)
+            show.chart(dendrogram(tree, order=whole[name].leaves, lowest=0.7), name)
+
+
+def _expert() -> None:
+    result = _run(
+        experiments.expert, _slider("Items that the seven were taught wrongly", 0.0, 0.5, 0.3, 0.05)
+    )
+    _takeaway(result.takeaway)
+    left, right = st.columns(2, gap="large")
+    with left:
+        assert result.tree is not None
+        show.chart(
+            dendrogram(result.tree, leaves=result.table.set_index("annotator")["role"].to_dict()), "expert"
+        )
+    with right:
+        show.table(result.table, "the expert and the others")
+
+
+def _papers() -> None:
+    with show.tab("papers", ["Qing et al. 2014", "Peldszus & Stede 2013"]) as paper:
+        if paper.startswith("Qing"):
+            return _qing()
+        figures, deviations = _run(papers.classroom_tables, _run(load_dataset, "classroom"))
+        _takeaway(papers.closeness(figures))
+        say(
+            "The students' own labels were not to be had. The classroom sample is simulated and fitted "
+            "to the slides' tables, so a match checks the formulas and is no replication."
+        )
+        left, right = st.columns(2, gap="large")
+        with left:
+            show.table(figures, "printed agreement")
+        with right:
+            show.table(deviations, "printed deviations")
+
+
+def _qing() -> None:
+    rte = None
+    with show.refusals():
+        if is_at_hand("rte") or st.button("Download RTE and compute the figures", type="primary"):
+            rte = compute(
+                load_dataset, "rte", results=me().teaching, keep=is_at_hand("rte"), doing="Fetching RTE"
+            )
+    accuracy, detail = _run(papers.rte_tables, rte)
+    if rte:
+        _takeaway(papers.closeness(accuracy))
+    say(
+        "The paper uses three data sets. RTE (Snow et al. 2008) is public; "
+        "its PSD and QDA data were not to be had."
+    )
+    left, right = st.columns([3, 2], gap="large")
+    with left:
+        answer("Accuracy", size=1)
+        show.table(accuracy, "printed accuracy", height="content")
+    with right:
+        answer("Precision/recall for labels 0 and 1", size=1)
+        show.table(detail, "printed precision and recall")
+    say(
+        "The paper draws a curve over labels per item, "
+        "and reads from it that Agr needs only 6 or 7 labels to match plurality with 10."
+    )
+    if rte:
+        study = _run(budget, rte, PAPER_RULES, tuple(range(3, 11)))
+        say(
+            "Computed now, with ties split: "
+            + verdicts.budget_in_words(study)[0]
+            + " The chart counts undecided items as wrong, as the paper does."
+        )
+        show.chart(labels.budget_curves(study, ties_split=False), "paper curve")
+
+
+LESSONS: tuple[tuple[str, tuple[str, str], Callable[[], None]], ...] = (
+    (
+        "Votes",
+        (
+            "How does a rule turn votes into a label?",
+            "Four made-up annotators label six items. C says yes to everything.",
+        ),
+        _votes,
+    ),
+    (
+        "Bias",
+        (
+            "When does plurality fail?",
+            "Two simulated crowds give five labels per item, and most annotators have a favourite label.",
+        ),
+        _bias,
+    ),
+    (
+        "Spammers",
+        (
+            "Must spammers be removed?",
+            "Six simulated annotators are 80% right. The spammers beside them answer at random.",
+        ),
+        _spam,
+    ),
+    (
+        "Rare classes",
+        (
+            "How can 95% agreement give a κ near zero?",
+            "Four simulated annotators are 97.5% right, however rare one of the two classes is.",
+        ),
+        _prevalence,
+    ),
+    (
+        "Camps",
+        (
+            "Noise or camps?",
+            "Two simulated panels of 20 give a tenth of their labels at random. In the second, half "
+            "read a fifth of the items differently. "
+            "Each merge joins the two clusters whose union has the highest κ.",
+        ),
+        _merges,
+    ),
+    (
+        "The outlier",
+        (
+            "Is the outlier the worst annotator?",
+            "Seven simulated annotators were trained together and learnt the same mistakes. "
+            "The eighth is an expert.",
+        ),
+        _expert,
+    ),
+    (
+        "The papers",
+        ("Do the published figures come out?", "What the two studies print, beside what this app computes."),
+        _papers,
+    ),
+)

@@ -1,0 +1,82 @@
+import io
+import json
+import os
+import zipfile
+
+import pytest
+
+import crowdagg_core as ca
+from tests.support.data import AWKWARD, ROOT, panel
+
+
+@pytest.mark.parametrize("name", [*AWKWARD, "classroom", "models"])
+def test_a_workspace_opens_as_it_was_saved(tmp_path, name):
+    saved = ca.Workspace(AWKWARD[name]()) if name in AWKWARD else ca.open_dataset(name)
+    saved.save(tmp_path / "w.crowdagg")
+    opened = ca.Workspace.open(tmp_path / "w.crowdagg")
+    assert (opened.view, opened.raw.fingerprint, opened.raw.notices, opened.raw.title) == (
+        saved.view,
+        saved.raw.fingerprint,
+        saved.raw.notices,
+        saved.raw.title,
+    )
+    assert ca.read(tmp_path / "w.crowdagg").fingerprint == saved.data.fingerprint
+
+
+def test_format_version_1_opens_whole():
+    opened = ca.Workspace.open(ROOT / "tests/fixtures/workspace-v1.crowdagg")
+    raw, data = opened.raw, opened.data
+    assert (raw.n_items, raw.n_annotators, len(raw.earlier), raw.unlabelled.names.to_pylist()) == (
+        3,
+        4,
+        1,
+        ["d"],
+    )
+    assert raw.annotators.attributes == {"team": ("x", "x", "y", "")}
+    assert opened.view == ca.View(
+        repeats="first", level=["side"], exclude=["cy"], models=["robot"], rulings={"b": "con-weak"}
+    )
+    assert data.to_frame().to_dict("list") == {
+        "item": ["a", "a", "b", "b", "c"],
+        "annotator": ["ann", "bo", "ann", "bo", "ann"],
+        "label": ["pro", "pro", "con", "pro", "con"],
+        "gold": ["pro", "pro", "con", "con", ""],
+        "text": ["Ja, natürlich", "Ja, natürlich", "=1+1", "=1+1", "Nein"],
+        "group": ["t1", "t1", "t1", "t1", "t2"],
+        "seconds": [1, 3, 6, 7, 8],
+    }
+
+
+def rewritten(content, change):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(content)) as old, zipfile.ZipFile(buffer, "w") as new:
+        for name in old.namelist():
+            new.writestr(
+                name,
+                json.dumps(json.loads(old.read(name)) | change) if name.endswith("json") else old.read(name),
+            )
+    return buffer.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"version": 2}, "Upgrade crowdagg"),
+        ({"annotators": {"names": [], "attributes": {}}}, "not a whole"),
+        ({"view": {"x": 1}}, "not a whole"),
+    ],
+)
+def test_a_newer_or_broken_workspace_is_refused(change, cause):
+    with pytest.raises(ca.CrowdaggError, match=cause):
+        ca.Workspace.from_bytes("w.crowdagg", rewritten(ca.Workspace(panel(ann="ab")).to_bytes(), change))
+
+
+def test_a_file_is_written_whole_or_not_at_all(tmp_path, monkeypatch):
+    def full_disk(_):
+        raise OSError(28, "No space left on device")
+
+    (tmp_path / "w.crowdagg").write_text("earlier work")
+    monkeypatch.setattr(os, "fsync", full_disk)
+    with pytest.raises(ca.CrowdaggError, match="No space left"):
+        ca.Workspace(panel(ann="ab")).save(tmp_path / "w.crowdagg")
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("w.crowdagg", "earlier work")]
