@@ -13,12 +13,12 @@ from crowdagg_core.annotations import FROM_RULING, Annotations
 from crowdagg_core.annotators.contrast import votes_in_words
 from crowdagg_core.arrays import Array, renumbering, row_max
 from crowdagg_core.errors import CrowdaggError
-from crowdagg_core.evaluation import compare, starting_methods
+from crowdagg_core.evaluation import compare, quick_methods
 from crowdagg_core.inference import SIGNIFICANCE, at_least
 
 SHOWN = 1_000
 DOUBTFUL = 0.4
-_QUICK_FROM = 30_000  # labels; the queue is worked out again after every ruling
+_ENSEMBLES_UP_TO = 15_000  # labels; the queue is worked out again after every ruling
 _SURE = 0.95
 
 
@@ -105,7 +105,7 @@ class Queue:
 def review_queue(data: Annotations, methods: Sequence[str] | None = None, *, seed: int = 0) -> Queue:
     """The items in the order in which an expert should look at them."""
     if methods is None:
-        methods = starting_methods(data)[: None if data.n_annotations < _QUICK_FROM else 3]
+        methods = quick_methods(data, _ENSEMBLES_UP_TO)
     results = compare(data, methods, seed=seed).results
     mean = sum(result.soft.astype(np.float32) for result in results.values()) / np.float32(len(results))
     doubt = (1 - row_max(np.asarray(mean)).astype(float)).clip(0, 1).round(5)

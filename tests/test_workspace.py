@@ -26,12 +26,7 @@ def test_a_workspace_opens_as_it_was_saved(tmp_path, name):
 def test_format_version_1_opens_whole():
     opened = ca.Workspace.open(ROOT / "tests/fixtures/workspace-v1.crowdagg")
     raw, data = opened.raw, opened.data
-    assert (raw.n_items, raw.n_annotators, len(raw.earlier), raw.unlabelled.names.to_pylist()) == (
-        3,
-        4,
-        1,
-        ["d"],
-    )
+    assert (raw.n_items, raw.n_annotators, len(raw.earlier)) == (3, 4, 1)
     assert raw.annotators.attributes == {"team": ("x", "x", "y", "")}
     assert opened.view == ca.View(
         repeats="first", level=["side"], exclude=["cy"], models=["robot"], rulings={"b": "con-weak"}

@@ -1,9 +1,11 @@
 """Annotators whose answers look careless, swapped or copied, each with the evidence."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import special
 
 from crowdagg_core.annotations import Annotations, derived
 from crowdagg_core.annotators.consensus import Record, against_gold, against_others
@@ -115,7 +117,7 @@ def _near_chance(data: Annotations, record: Record, reference: str, who: Array) 
 
 
 def _swapped(data: Annotations, record: Record, reference: str, who: Array) -> Suspects:
-    """Labels whose usual answers form a cycle: a for b and b for a, or longer."""
+    """Labels that usually get one particular wrong answer each."""
     p, evidence, k = np.ones(data.n_annotators), dict[int, str](), len(data.categories)
     if reference != "gold" and data.n_annotators < 3:
         return p, evidence
@@ -129,16 +131,16 @@ def _swapped(data: Annotations, record: Record, reference: str, who: Array) -> S
     ):
         habits.setdefault(code, {})[truth] = answer, count
     for code, habit in habits.items():
-        cycle = [truth for truth in sorted(habit) if _returns({t: a for t, (a, _) in habit.items()}, truth)]
-        if not cycle:
+        if not (swapped := _exchanged({truth: answer for truth, (answer, _) in habit.items()})):
             continue
-        answers, count = [habit[truth][0] for truth in cycle], sum(habit[truth][1] for truth in cycle)
-        asked = record.reference[code, cycle]
+        answers, count = [habit[truth][0] for truth in swapped], sum(habit[truth][1] for truth in swapped)
+        asked = record.reference[code, swapped]
         by_chance = asked @ record.given[code, answers] / record.labels[code] / asked.sum()
-        # The cycle was picked after looking, hence the factor.
-        p[code] = min(1, float(at_least(count, asked.sum(), by_chance)) * k * (k - 1) / 2)
+        # The labels were picked after looking, so allow for all that could have been.
+        choices = special.comb(k, len(swapped)) * float(k - 1) ** (len(swapped) * (len(swapped) > 2))
+        p[code] = min(1, float(at_least(count, asked.sum(), by_chance)) * choices)
         named = zip(
-            data.categories.named(np.array(answers)), data.categories.named(np.array(cycle)), strict=True
+            data.categories.named(np.array(answers)), data.categories.named(np.array(swapped)), strict=True
         )
         swaps = ", ".join(
             f"'{shortened(answer)}' for '{shortened(truth)}'" for answer, truth in list(named)[:4]
@@ -149,12 +151,12 @@ def _swapped(data: Annotations, record: Record, reference: str, who: Array) -> S
     return p, evidence
 
 
-def _returns(answer_to: dict[int, int], start: int) -> bool:
-    seen, label = {start}, answer_to[start]
-    while label in answer_to and label not in seen:
-        seen.add(label)
-        label = answer_to[label]
-    return label == start
+def _exchanged(answer_to: dict[int, int]) -> list[int]:
+    """Two labels given for each other, or three or more that each get a different wrong answer."""
+    answers = Counter(answer_to.values())
+    distinct = [truth for truth, answer in answer_to.items() if answers[answer] == 1]
+    mutual = [truth for truth, answer in answer_to.items() if answer_to.get(answer) == truth]
+    return sorted(distinct if len(distinct) >= 3 else mutual)
 
 
 def _copying(data: Annotations, explained: set[int]) -> Iterator[Flag]:

@@ -14,7 +14,8 @@ from crowdagg_core.errors import CrowdaggError
 from crowdagg_core.evaluation.scoring import Score, scored_items
 from crowdagg_core.inference import SIGNIFICANCE, holm, paired_p, wilson
 
-ENSEMBLES_UP_TO = 200_000  # labels; beyond, a default comparison would take more than seconds
+_ENSEMBLES = ("auto", "guided")
+_ENSEMBLES_UP_TO = 150_000  # labels of up to four categories; beyond, they take more than seconds
 Settings = Mapping[str, Mapping[str, float]]
 
 
@@ -126,6 +127,18 @@ def starting_methods(data: Annotations) -> list[str]:
     ]
 
 
+def _effort(data: Annotations) -> float:
+    """The models' work grows with the labels, and with the square of the categories."""
+    return data.n_annotations * max(1, len(data.categories) / 4) ** 2
+
+
+def quick_methods(data: Annotations, ensembles_up_to: int = _ENSEMBLES_UP_TO) -> list[str]:
+    """The starting methods that take no more than seconds on this data."""
+    effort = _effort(data)
+    slow = (*_ENSEMBLES * (effort > ensembles_up_to), *["dawid-skene"] * (len(data.categories) > 50))
+    return [name for name in starting_methods(data) if name not in slow]
+
+
 def compare(
     data: Annotations,
     methods: Sequence[str] | None = None,
@@ -139,8 +152,8 @@ def compare(
     """
     notices: list[str] = []
     if methods is None:
-        small = data.n_annotations <= ENSEMBLES_UP_TO
-        usual = (*PAPER_RULES, "dawid-skene", *(("auto", "guided") if small else ()))
+        small = _effort(data) <= _ENSEMBLES_UP_TO
+        usual = (*PAPER_RULES, "dawid-skene", *(_ENSEMBLES if small else ()))
         names = [name for name in usual if name in available_methods(data)]
         if not small:
             notices.append("On data of this size, auto and guided run only when asked for by name.")

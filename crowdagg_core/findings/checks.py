@@ -16,8 +16,7 @@ from crowdagg_core.annotators.clustering import DRAWN, RESAMPLES
 from crowdagg_core.annotators.flags import FEW_LABELS, Flag, flags
 from crowdagg_core.annotators.quality import quality
 from crowdagg_core.errors import CrowdaggError
-from crowdagg_core.evaluation import compare, starting_methods
-from crowdagg_core.evaluation.comparison import ENSEMBLES_UP_TO
+from crowdagg_core.evaluation import compare, quick_methods
 from crowdagg_core.findings import verdicts
 from crowdagg_core.findings.finding import GOOD, NOTE, WARNING, Action, Finding
 from crowdagg_core.inference import SIGNIFICANCE, linearised
@@ -176,7 +175,7 @@ def _models(data: Annotations, _seed: int) -> Iterator[Finding]:
 def _labels(data: Annotations, seed: int) -> Iterator[Finding]:
     if data.labels_per_item.max() < 2 or data.looks_continuous:
         return
-    methods = starting_methods(data)[: None if data.n_annotations <= ENSEMBLES_UP_TO else 3]
+    methods = quick_methods(data)
     yield Finding(
         "method", NOTE, *verdicts.methods_in_words(compare(data, methods, seed=seed)), "aggregators"
     )

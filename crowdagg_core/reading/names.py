@@ -72,12 +72,14 @@ def is_annotator(title: str) -> bool:
     core = _core(title)
     if words(title) in (["completed", "by"], ["annotated", "by"], ["labeled", "by"], ["labelled", "by"]):
         return True
+    if words(title) == ["ann"]:  # more often somebody's name
+        return False
     return bool(core) and core[-1] in _PEOPLE and (len(core) == 1 or (len(core) == 2 and is_id(title)))
 
 
 def names_a_person(title: str) -> bool:
     """'rater 1', 'Coder B', 'annotator_anna'."""
-    return bool(_PEOPLE & set(words(title))) and not is_annotator(title)
+    return bool(_PEOPLE & set(words(title))) and len(words(title)) > 1 and not is_annotator(title)
 
 
 def is_gold(title: str) -> bool:

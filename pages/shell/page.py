@@ -20,10 +20,11 @@ def heading(name: str) -> None:
     with st.container(gap=None):
         st.title(PAGES[name].title, anchor=False)
         say(PAGES[name].question, quiet=True)
-    visitor = me()
-    if visitor.problem:
-        st.toast(literal(without_flags(visitor.problem)), icon=":material/block:", duration="long")
-        visitor.problem = None
+        visitor = me()
+        if visitor.problem:
+            st.space("small")
+            st.error(literal(f"Nothing changed. {without_flags(visitor.problem)}"), icon=":material/block:")
+            visitor.problem = None
 
 
 def begin(name: str) -> Annotations:

@@ -16,7 +16,7 @@ def drawn(rng, probabilities):
 
 
 def from_own_model(name, rng):
-    """Answer probabilities as annotators × items × labels, the truth, and each annotator's skill."""
+    """Answer probabilities as annotators × items × labels, the truth, and each annotator's accuracy."""
     truth, skill = rng.integers(K, size=ITEMS), np.linspace(0.05, 0.85, PEOPLE)
     right, own = np.eye(K)[truth], skill[:, None, None]
     if name == "glad":
@@ -31,7 +31,8 @@ def from_own_model(name, rng):
         odds = own * right + (1 - own) * rng.dirichlet(np.full(K, 4), (PEOPLE, K))[:, truth]
     else:
         odds = own * right + (1 - own) * rng.dirichlet(np.full(K, 2 if name == "mace" else 1e6), (PEOPLE, 1))
-    return odds / odds.sum(axis=2, keepdims=True), truth, skill
+    probabilities = odds / odds.sum(axis=2, keepdims=True)
+    return probabilities, truth, probabilities[:, np.arange(ITEMS), truth].mean(axis=1)
 
 
 @pytest.mark.parametrize("name", ["dawid-skene", "one-coin", "mace", "glad", "bwa", "ebcc", "minimax"])

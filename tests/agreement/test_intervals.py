@@ -23,7 +23,9 @@ def test_95_percent_intervals_cover_the_true_value(scale, accuracy, filled):
     everything = ca.simulate(
         ca.Crowd(RUNS * ITEMS, 3, 0.4, difficulty=0.5, careful=4, accuracy=accuracy), ("1", "2", "3")
     ).data
-    rows = everything.rows.take(np.random.default_rng(0).random(len(everything.rows)) < filled)
+    # The first two label everything, so that Cohen's κ has its 100 items too.
+    kept = np.random.default_rng(0).random(len(everything.rows)) < filled
+    rows = everything.rows.take(kept | (everything.rows.annotator < 2))
     truth = estimates(replace(with_rows(everything, rows), scale=scale))
     template = replace(everything, items=Items.without_gold(everything.items.names[:ITEMS]), scale=scale)
     covered = dict.fromkeys(truth, 0)
@@ -31,4 +33,4 @@ def test_95_percent_intervals_cover_the_true_value(scale, accuracy, filled):
         sample = with_rows(template, Rows(rows.item[part] % ITEMS, rows.annotator[part], rows.label[part]))
         for key, estimate in estimates(sample).items():
             covered[key] += estimate.low <= truth[key].value <= estimate.high
-    assert all(0.92 <= count / RUNS <= 0.98 for count in covered.values()), covered
+    assert not {key: count for key, count in covered.items() if not 0.92 <= count / RUNS <= 0.98}

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pandas as pd
 import pytest
 
@@ -74,7 +76,8 @@ def figures_of(raw, view):
         "scott": lambda: pair("scott")[0].value,
         **dict.fromkeys(["cohen", "unweighted"], lambda: with_error(pair("cohen")[0])),
         **dict.fromkeys(
-            ["alpha", "alpha_nominal", "alpha_exact_sets"], lambda: alpha(view.apply(raw), "nominal")
+            ["alpha", "alpha_nominal", "alpha_exact_sets"],
+            lambda: ca.reliability(replace(data, scale="nominal")).alpha,
         ),
         **{
             key: lambda key=key: alpha(raw, key.removeprefix("alpha_"))

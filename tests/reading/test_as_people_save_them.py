@@ -60,7 +60,11 @@ def test_the_audit_lists_blanks_repeats_single_labels_and_idle_gold():
     text = notices(
         read({"l.csv": CLEAN + "9,ann,\n8,bo,café\n10,bo,tea\n", "gold.csv": "item,gold\n8,tea\n99,tea\n"})
     ).lower()
-    assert [word for word in ("blank", "repeat", "one label", "gold") if word not in text] == []
+    assert [word for word in ("blank", "repeat", "single label", "gold") if word not in text] == []
+
+
+def test_ann_is_a_name_and_not_short_for_annotator():
+    assert read({"l.csv": "id,ann,bo\n1,a,a\n2,b,a\n"}).annotators.names == ("ann", "bo")
 
 
 def test_a_majority_column_is_neither_gold_nor_a_person():
@@ -74,9 +78,7 @@ def test_what_is_ambiguous_names_the_option_that_settles_it():
     with pytest.raises(ChoiceNeeded, match="--blank-as"):
         read(ticks)
     assert read(ticks, blank_as="no").n_annotations == 8
-    questions = {
-        "l.csv": "id,annotator1_tone,annotator2_tone,annotator1_topic,annotator2_topic\n1,a,a,x,y\n2,b,a,y,y\n"
-    }
+    questions = {"l.csv": "id,ann_tone,bo_tone,ann_topic,bo_topic\n1,a,a,x,y\n2,b,a,y,y\n"}
     with pytest.raises(ChoiceNeeded, match="--question"):
         read(questions)
     assert read(questions, question="topic").labels_in_use == ("x", "y")

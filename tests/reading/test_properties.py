@@ -47,9 +47,21 @@ def test_any_table_reads_back_equal(layout, frame, suffix):
         "wide": spread(frame, "item", "annotator"),
         "rows": spread(frame, "annotator", "item"),
     }[layout]
-    # With a single other column, the layout cannot be told from a table of gold.
-    options = {"layout": layout} if table.shape[1] < 3 else {}
+    options = {"layout": layout, "blank_as": ""}
     assert votes(read({f"data.{suffix}": CONTAINERS[suffix](table)}, **options)) == set(
+        frame.itertuples(index=False, name=None)
+    )
+
+
+@pytest.mark.parametrize("layout", ["wide", "rows"])
+@given(frame=TABLES)
+def test_the_layout_is_recognised_once_the_columns_have_labels_in_common(layout, frame):
+    common = [(item, who, "no") for item in ITEMS for who in ("cy", "di")] + [
+        (item, who, "no") for item in ("p", "q") for who in (*PEOPLE, "cy", "di")
+    ]
+    frame = pd.concat([frame, pd.DataFrame(common, columns=frame.columns)])
+    table = spread(frame, "item", "annotator") if layout == "wide" else spread(frame, "annotator", "item")
+    assert votes(read({"data.csv": table.to_csv(index=False)})) == set(
         frame.itertuples(index=False, name=None)
     )
 

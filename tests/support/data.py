@@ -76,7 +76,7 @@ AWKWARD = {
     "one annotator": lambda: panel(ann="abcab"),
     "one category": lambda: panel(ann="aaaa", bo="aaaa", cy="aaaa", gold="aa.."),
     "no overlap": lambda: panel(ann="ab....", bo="..ab..", cy="....ba", gold="a.b..."),
-    "one item": lambda: panel(ann="a", bo="b", cy="a", gold="c"),
+    "one item": lambda: panel(ann="a", bo="b", cy="a", gold="b"),
     "all tied": lambda: panel(ann="abababababab", bo="babababababa"),
     "gaps typed": lambda: panel(
         ann="a?b?ab?aabab", bo="a?bbab?a?bab", cy="b?b?aaaaabbb", gold="aab?........"

@@ -87,7 +87,7 @@ def _questions(
             questions[grid[1]][grid[2]] = name
     grouped = {name for group in questions.values() for name in group.values()}
     rest = [name for name in columns if name not in grouped]
-    while len(alike := roles.sharing_labels(rest, answers)) > 1:
+    while len(alike := roles.sharing_labels(rest, answers)) > (0 if roles.options.layout else 1):
         questions[f"{len(alike)} columns from '{alike[0]}'"] = {name: name for name in alike}
         rest = [name for name in rest if name not in alike]
     largest = max(map(len, questions.values()), default=0)

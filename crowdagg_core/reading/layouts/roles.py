@@ -19,6 +19,7 @@ from crowdagg_core.reading.table import Table
 from crowdagg_core.wording import listed
 
 ID_JOINER = " | "
+_ENOUGH_TO_DIFFER = 10
 
 
 class Roles:
@@ -197,6 +198,8 @@ class Roles:
         ]:
             members.update(joining)
             common.update(word for name in joining for word in vocabularies[name])
+        if self.options.layout:  # the user's word outweighs a handful of cells
+            members.update(name for name in vocabularies if columns[name].n_filled < _ENOUGH_TO_DIFFER)
         return [name for name in candidates if name in members]
 
 

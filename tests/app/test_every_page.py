@@ -1,0 +1,42 @@
+import re
+
+import pytest
+
+import crowdagg_core as ca
+from crowdagg_core.datasets import SAMPLES
+from pages.shell.navigation import PAGES
+from tests.support.data import AWKWARD, listed_in
+
+DATA_PAGES = [name for name, entry in PAGES.items() if entry.section != "Teaching"]
+
+
+def says_something(visit):
+    assert not re.search(r"\bnan\b|None%", visit.text)
+    assert len(visit.test.main.get("html")) + len(visit.test.main.info) > 1
+
+
+@pytest.mark.parametrize("name", [*AWKWARD, *SAMPLES])
+def test_every_page_and_tab_opens(app, name):
+    visit = app(AWKWARD[name]() if name in AWKWARD else ca.open_dataset(name))
+    for page in DATA_PAGES:
+        says_something(visit.open(page))
+        for _ in visit.every_tab():
+            says_something(visit)
+
+
+@pytest.mark.parametrize("name", listed_in("data/benchmark/index.json"))
+def test_every_page_opens_on_each_benchmark_set(app, real, name):
+    visit = app(real(f"benchmark/{name}"))
+    for page in DATA_PAGES:
+        says_something(visit.open(page))
+        assert all(len(chart.proto.spec) < 2_000_000 for chart in visit.test.get("plotly_chart"))
+
+
+def test_the_largest_charts_stay_under_2_mb(app):
+    visit = app(ca.simulate(ca.Crowd(6_000, 50, labels_per_item=20, careful=2_100, gold_share=0)).data)
+    for page, slider, most in (
+        ("agreement", "Most active annotators", 200),
+        ("clusters", "Most active annotators", 2_000),
+    ):
+        visit.open(page).set("select_slider", slider, most)
+        assert 100_000 < len(visit.test.get("plotly_chart")[0].proto.spec) < 2_000_000

@@ -1,0 +1,108 @@
+import pytest
+
+import crowdagg_core as ca
+from pages.shell.store import STORE
+from tests.support.data import panel
+
+LONG = "item,annotator,label\n1,ann,a\n1,bo,a\n2,ann,b\n2,bo,NA\n"
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "empty"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "picture"),
+        ("item,label\n1,a\n1,b\n", "no annotator column"),
+    ],
+)
+def test_a_bad_file_names_its_cause_and_the_last_good_data_stays(app, content, cause):
+    visit = app().open("load").upload({"good.csv": LONG}).upload({"bad.csv": content})
+    assert cause in visit.text
+    assert (visit.visitor.raw.name, visit.visitor.raw.n_annotations) == ("good.csv", 4)
+    assert cause not in visit.click("Discard").text
+
+
+def test_gold_can_follow_later_and_the_choices_stay(app):
+    visit = (
+        app()
+        .open("load")
+        .upload({"labels.csv": LONG})
+        .click("It means no answer")
+        .upload({"truth.csv": "item,truth\n1,a\n"})
+    )
+    assert (visit.visitor.data.n_gold, visit.visitor.data.n_annotations) == (1, 3)
+
+
+def test_files_that_came_one_by_one_can_be_read_together(app):
+    visit = (
+        app()
+        .open("load")
+        .upload({"ann.csv": "item,label\n1,a\n2,b\n"})
+        .upload({"bo.csv": "item,label\n1,a\n2,a\n"})
+    )
+    assert visit.click("Read them together").visitor.data.annotators.names == ("ann", "bo")
+
+
+def test_a_question_is_asked_and_a_guess_can_be_corrected(app):
+    visit = app().open("load").upload({"l.csv": "item,who,label,second\n1,ann,a,x\n1,bo,a,y\n2,ann,b,x\n"})
+    visit.set("selectbox", "Your answer", "who", in_form=True).click("Read it this way")
+    assert visit.visitor.data.labels_in_use == ("a", "b")
+    visit.tab("Correct the guesses").set(
+        "multiselect", "Label column (several make facets)", ["second"], in_form=True
+    )
+    assert visit.click("Read again").visitor.data.labels_in_use == ("x", "y")
+
+
+def test_a_doubtful_label_is_asked_about_on_every_page_until_settled(app):
+    visit = app().open("load").upload({"labels.csv": LONG})
+    assert "'NA' occurs" in visit.open("agreement").text
+    assert "'NA' occurs" not in visit.click("It is a label").text
+    assert "NA" in visit.visitor.data.labels_in_use
+
+
+def test_levels_are_built_without_code_and_apply_everywhere(app):
+    visit = app(panel(ann="abab", bo="baab")).open("load").tab("Levels").click("Use these facets")
+    assert visit.visitor.view.levels_of(visit.visitor.raw) == (("coarse",), ("fine",), ("coarse", "fine"))
+    assert visit.open("rankings").set("selectbox", "Level", ("coarse",)).visitor.view.level == ("coarse",)
+
+
+def test_a_choice_is_undone_in_one_click_and_an_impossible_one_changes_nothing(app):
+    visit = app(ca.open_dataset("classroom")).open("confusions").click("Merge")
+    assert "Merged: " in visit.open("agreement").text
+    assert visit.click("Undo").visitor.view.merged == ()
+    visit.set("selectbox", "Scale", "ordinal", in_form=True).click("Use this scale")
+    assert visit.visitor.view.scale == "nominal"
+    assert "Gaps have no place" in visit.text
+
+
+def test_two_large_files_that_differ_in_one_cell_share_no_result(app):
+    rows = [f"{n // 2},{'ab'[n % 2]},{n // 2 % 3}\n" for n in range(120_000)]
+    visit = app().open("load").upload({"l.csv": "item,annotator,label\n" + "".join(rows)})
+    assert "No two categories are mixed up" in visit.open("confusions").text
+    rows[77_777] = rows[77_777][:-2] + "7\n"
+    visit.open("load").upload({"l.csv": "item,annotator,label\n" + "".join(rows)})
+    assert "1 pair of labels" in visit.open("confusions").text
+
+
+def test_a_full_store_refuses_and_keeps_everyones_work(app, monkeypatch):
+    first = app().open("load").upload({"first.csv": LONG})
+    monkeypatch.setattr(STORE, "megabytes", first.visitor.size * 1.5 / 1e6)
+    second = app().open("load").upload({"second.csv": LONG})
+    assert "store is full" in second.text
+    assert "Sample: " in second.text
+    assert first.visitor.raw.name == "first.csv"
+
+
+def test_a_visitor_whose_data_expired_is_told_and_sees_no_sample(app):
+    visit = app().open("load").upload({"mine.csv": LONG})
+    visit.visitor.seen_at -= STORE.hours * 3600 + 1
+    STORE.sweep()
+    for page in ("overview", "load", "rankings"):
+        assert "has expired" in visit.open(page).text
+        assert "Review sentiment" not in visit.text
+    assert "mine.csv" in visit.open("load").upload({"mine.csv": LONG}).text
+
+
+def test_forgetting_removes_the_data(app):
+    visit = app().open("load").upload({"mine.csv": LONG}).open("export").click("Forget it now")
+    assert (visit.visitor.upload, visit.visitor.is_placeholder) == (None, True)

@@ -1,0 +1,141 @@
+import io
+import sys
+
+import pandas as pd
+
+from tests.support.browser import PAGES, serving
+from tests.support.data import HOSTILE, ROOT, hostile_frame
+
+
+def test_rte_from_upload_to_every_page_without_the_spammers(visitor, shared):
+    rte = shared / "data/benchmark/rte"
+    visit = (
+        visitor()
+        .open("Load")
+        .upload(rte / "label.csv", rte / "truth.csv")
+        .sees("8,000 labels from 164 annotators")
+    )
+    assert "Use Agreement (Agr)" in visit.open("Aggregators").sees("93.3% (746 of 800)").text
+    visit.open("Rankings").option("Heavy workers below the median").sees("from 85.6% to 91.1%").click(
+        "Leave out 6 annotators"
+    )
+    for page in PAGES:
+        assert "158 annotators" in visit.open(page).sidebar
+    visit.open("Aggregators").sees("92.9% (743 of 800)")
+    other = visitor("/aggregators")
+    assert "Review sentiment" in other.sidebar
+    assert "of 800" not in other.text
+
+
+def test_the_classroom_from_a_level_to_the_best_group_and_two_clusters(visitor):
+    visit = visitor("/load").tab("Samples").click("Open", nth=3).sees("Classroom (simulated)")
+    visit.open("Agreement").sees("0.449").select("Level", "role+typegen").sees("α (nominal) is 0.540")
+    visit.open("Confusions").page.locator(".scatterlayer .point").nth(0).click(force=True)
+    visit.sees("got both 'O/A' and 'O/A'")
+    visit.open("Rankings").tab("Best group").sees("Among the best 6").click("Keep only these 6")
+    assert "from 6 annotators" in visit.sidebar
+    visit.click("Undo").open("Clusters").tab("Compare two clusters").sees("Typically A says").sees(
+        "The items that split them most"
+    )
+    assert "from 26 annotators" in visit.sidebar
+
+
+def test_three_files_a_question_a_reload_and_a_workspace(visitor, tmp_path):
+    for place, name in enumerate(("ann", "bo", "cy")):
+        rows = {
+            "id": range(12),
+            "tone": ["calm", "calm", "angry"] * 4,
+            "topic": (["sport", "news"] * 7)[place : place + 12],
+        }
+        pd.DataFrame(rows).to_csv(tmp_path / f"{name}.csv", index=False)
+    visit = visitor("/load").upload(*sorted(tmp_path.glob("*.csv"))).sees("several questions")
+    visit.select("Your answer", "topic").click("Read it this way").sees("36 labels from 3 annotators")
+    visit.open("Profile").click("Leave out everywhere").reload()
+    assert "Left out: bo" in visit.sidebar
+    assert "crowdagg_visitor" not in visit.page.evaluate("document.cookie")
+    (tmp_path / "saved.crowdagg").write_bytes(visit.open("Export").download("Save workspace"))
+    newcomer = visitor("/load").upload(tmp_path / "saved.crowdagg").sees("24 labels from 2 annotators")
+    assert "Left out: bo" in newcomer.sidebar
+    assert "Sample" in visit.click("Forget my data").click("Forget it now").reload().sidebar
+
+
+def test_from_a_finding_to_its_action_a_ruling_and_the_labels(visitor):
+    def labels():
+        return pd.read_csv(io.BytesIO(visit.download("Final labels")), index_col="item")["label"].fillna("")
+
+    visit = visitor().open("Export").select("Method for the labels", "Plurality (SPR)")
+    before = labels()
+    flipped = int(visit.open("Overview").text.split("outcome changes on ")[1].split()[0])
+    visit.click("Leave out these").open("Export")
+    assert (labels() != before).sum() == flipped > 0
+    without = labels()
+    item = visit.open("Items").text.split("Item item")[1].split()[0]
+    ruling = next(label for label in ("positive", "neutral") if label != without[f"item{item}"])
+    assert "1 ruling" in visit.click(ruling).open("Export").sidebar
+    assert labels()[lambda after: after != without].to_dict() == {f"item{item}": ruling}
+
+
+def test_every_lesson_and_a_simulator_link(visitor, shared):
+    visit = visitor().click("Leave out these").open("Lessons").sees("another outcome on item 3")
+    sidebar = visit.sidebar
+    for lesson, takeaway in [
+        ("2 Bias", "beaten by Com"),
+        ("3 Spammers", "Removing 8 spammers"),
+        ("4 Rare", "hides it"),
+        ("5 Camps", "camps of 10 and 10"),
+        ("6 The outlier", "outlier is the best"),
+        ("7 The papers", "All 14 figures come out"),
+    ]:
+        visit.option(lesson).sees(takeaway)
+    assert visit.tab("Peldszus").sees("simulated and fitted").sidebar == sidebar
+
+    visit.open("Simulator").select("Preset", "The slides: two groups").sees("two camps")
+    visit.page.get_by_role("spinbutton", name="Seed").fill("41")
+    visit.page.keyboard.press("Enter")
+    visit.page.wait_for_url("**seed=41**")
+    assert visitor(visit.settle().page.url).sees("two camps").text == visit.text
+    assert "4,000 labels from 20 annotators" in visit.click("Use as my data set").sees("two camps").sidebar
+
+
+def test_users_text_stays_text_on_every_page_and_in_the_report(visitor, browser, tmp_path):
+    hostile_frame().to_csv(tmp_path / "hostile.csv", index=False)
+    visit = visitor("/load").upload(tmp_path / "hostile.csv").sees("405 labels")
+    live = "[data-testid=stMain] :is(img, script, b, a[href='y']), .main-svg :is(a, tspan[style*=bold])"
+    for page in PAGES[:-2]:
+        assert visit.open(page).page.locator(live).count() == 0, page
+    for page in ("Confusions", "Clusters"):
+        assert set(visit.open(page).page.locator(".ytick text").all_text_contents()) >= set(HOSTILE) - {
+            HOSTILE[6]
+        }
+    assert set(HOSTILE) <= {
+        text.replace("\u2060", "")
+        for text in visit.open("Items").page.get_by_role("button").all_inner_texts()
+    }
+
+    (tmp_path / "report.html").write_bytes(visit.open("Export").download("Report"))
+    report, events = browser.new_page(), []
+    for event in ("request", "dialog", "pageerror"):
+        report.on(event, lambda happened: events.append(getattr(happened, "url", happened)))
+    report.goto((tmp_path / "report.html").as_uri())
+    report.locator(".chart .main-svg").first.wait_for()
+    assert events == [(tmp_path / "report.html").as_uri()]
+    assert all(text in report.inner_text("body") for text in HOSTILE)
+    assert report.locator("body :is(img, b, a)").count() == 0
+    report.close()
+
+
+def test_streamlit_run_and_opening_a_file_from_the_command_line(visitor):
+    with serving([sys.executable, "-m", "streamlit", "run", "app.py", "--server.port"]) as (url, _):
+        visitor(url + "/clusters").sees("No camps")
+    with serving(
+        [
+            sys.executable,
+            "-m",
+            "crowdagg_core",
+            "app",
+            ROOT / "sample_data/carcinoma",
+            "--no-browser",
+            "--port",
+        ]
+    ) as (url, _):
+        assert "826 labels" in visitor(url).sees("Agreement is moderate").sidebar
