@@ -4,6 +4,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -63,7 +64,10 @@ def beside_a_heavy_visitor(browser: Any, address: str, folder: Path) -> Iterator
     huge = write_files(crowd(5_000_000), folder / "huge")
 
     def page_change() -> str:
-        return f"{max(timed(lambda: all_open([light], name))[0] for name in ('Agreement', 'Rankings', 'Items') * 2):.1f}"  # noqa: B023
+        seconds = [
+            timed(partial(all_open, [light], name))[0] for name in ("Agreement", "Rankings", "Items") * 2
+        ]
+        return f"{max(seconds):.1f}"
 
     page_change()
     yield ["nobody else", page_change()]

@@ -21,10 +21,11 @@ EMPTY_PAGE = (
 # Seconds from a click until the first result is painted, and until the page is at rest.
 CLICK = """(element, title) => new Promise(done => {
   const app = document.querySelector('[data-testid=stApp]'), start = performance.now();
-  const all = selector => [...document.querySelectorAll('[data-testid=stMain] ' + selector)].filter(e => e.offsetParent);
+  const all = selector => [...document.querySelectorAll('[data-testid=stMain] ' + selector)]
+    .filter(e => e.getClientRects().length);
   let ran = false, first = null;
   const watcher = new MutationObserver(() => { ran = true; });
-  watcher.observe(app, {attributeFilter: ['data-test-script-state']});
+  watcher.observe(app, {subtree: true, characterData: true, attributeFilter: ['data-test-script-state']});
   const look = () => {
     const now = (performance.now() - start) / 1000;
     const here = ran && (!title || all('h1').some(h => h.innerText.trim() === title));

@@ -15,10 +15,10 @@ from scipy import sparse
 from crowdagg_core.arrays import Array, Sparse, dense_tally, tally
 from crowdagg_core.categories import Categories
 from crowdagg_core.errors import CrowdaggError
+from crowdagg_core.strings import Strings
 from crowdagg_core.wording import counted, listed
 
 T = TypeVar("T")
-Strings = Any  # a pyarrow string array
 GOLD_SOURCES = ("", "file", "ruling", "annotator")
 FROM_FILE, FROM_RULING, FROM_ANNOTATOR = 1, 2, 3
 MOST_CATEGORIES = 1_000

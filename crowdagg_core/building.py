@@ -12,6 +12,7 @@ from crowdagg_core.annotations import Annotations, Annotators, Items, Rows, Stri
 from crowdagg_core.arrays import Array, renumbering, stable_order
 from crowdagg_core.categories import Categories
 from crowdagg_core.errors import CrowdaggError
+from crowdagg_core.strings import sorted_positions
 
 
 def name_order(names: Strings) -> Array:
@@ -19,7 +20,7 @@ def name_order(names: Strings) -> Array:
     if pc.all(pc.ascii_is_decimal(names)).as_py():
         table = pa.table({"length": pc.binary_length(names), "name": names})
         return pc.sort_indices(table, [("length", "ascending"), ("name", "ascending")]).to_numpy()
-    return pc.sort_indices(names).to_numpy()
+    return sorted_positions(names)
 
 
 def build(

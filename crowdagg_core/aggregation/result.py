@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from crowdagg_core.aggregation.fit import Fit
-from crowdagg_core.aggregation.votes import Votes, leaders
 from crowdagg_core.annotations import Annotations
 from crowdagg_core.arrays import Array, row_max, shares, softmax
 from crowdagg_core.wording import counted
@@ -24,13 +23,6 @@ class Aggregation:
     fit: Fit
     seconds: float
     kept: Array | None = None  # a category code per item that overrides the method, or -1
-
-    @classmethod
-    def of(cls, method: str, data: Annotations, votes: Votes, fit: Fit, seconds: float) -> "Aggregation":
-        top = leaders(fit.scores)
-        if data.categories.gap >= 0:
-            top[votes.per_item == 0] = False
-        return cls(method, data, votes.categories, top, fit, seconds)
 
     def keeping(self, gold: Array) -> "Aggregation":
         return replace(self, kept=gold) if (gold >= 0).any() else self

@@ -11,7 +11,7 @@ from crowdagg_core.aggregation import rules
 from crowdagg_core.aggregation.fit import Fit
 from crowdagg_core.aggregation.methods import Method, method_named
 from crowdagg_core.aggregation.result import Aggregation
-from crowdagg_core.aggregation.votes import Votes, votes_of
+from crowdagg_core.aggregation.votes import Votes, leaders, votes_of
 from crowdagg_core.annotations import FROM_RULING, Annotations, derived
 from crowdagg_core.arrays import Array
 from crowdagg_core.errors import CrowdaggError
@@ -36,7 +36,7 @@ def aggregate(
 
 
 @derived
-def _finished(data: Annotations) -> dict[tuple[str, int, bool], tuple[Fit, float]]:
+def _finished(data: Annotations) -> dict[tuple[str, int, bool], tuple[Array, Fit, float]]:
     return {}
 
 
@@ -57,8 +57,16 @@ def run(data: Annotations, name: str, seed: int = 0, blind: bool = False, **sett
             fit = _cross_fit(method, votes, data.scoring_gold >= 0, seed, settings)
         else:
             fit = fit_votes(method, votes, data.scoring_gold >= 0, seed, settings)
-        finished[key] = fit, time.perf_counter() - started
-    return Aggregation.of(method.id, data, votes, *finished[key])
+        top = leaders(fit.scores)
+        if data.categories.gap >= 0:
+            top[votes.per_item == 0] = False
+        # Ties are settled by now, so large scores can be kept in single precision.
+        finished[key] = (
+            top,
+            replace(fit, scores=fit.scores.astype(votes.dtype, copy=False)),
+            time.perf_counter() - started,
+        )
+    return Aggregation(method.id, data, votes.categories, *finished[key])
 
 
 def fit_votes(method: Method, votes: Votes, graded: Array, seed: int, settings: dict[str, Any]) -> Fit:

@@ -6,6 +6,7 @@ from crowdagg_core import limits
 from crowdagg_core.annotations import Annotations, Rows
 from crowdagg_core.arrays import Array, Sparse, ratio, renumbering, rows_table
 
+_BLOCK_ENTRIES = 1_000_000
 PAIRS, AGREEING, LABELS = 0, 1, slice(2, None)  # the last axis of a pair table
 
 
@@ -26,7 +27,14 @@ def crossed(left: Sparse, right: Sparse) -> Array:
     """leftᵀ · right, densely. On a well-filled panel a dense factor is much the faster."""
     if right.nnz * 8 > right.shape[0] * right.shape[1]:
         return left.T @ right.toarray()
-    return (left.T @ right).toarray()
+    # A block of rows at a time stays in the processor's cache.
+    step = max(1, left.shape[0] * _BLOCK_ENTRIES // max(_BLOCK_ENTRIES, right.nnz))
+    if step == left.shape[0]:
+        return (left.T @ right).toarray()
+    total = np.zeros((left.shape[1], right.shape[1]), np.result_type(left.dtype, right.dtype))
+    for start in range(0, left.shape[0], step):
+        total += (left[start : start + step].T @ right[start : start + step]).toarray()
+    return total
 
 
 def label_margins(rows: Rows, n: int, k: int, block: Array | None = None) -> Array:

@@ -1,30 +1,23 @@
 """What each label is held against: gold, or the plurality of the other annotators with ties split."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from scipy import sparse
 
 from crowdagg_core.agreement import Matrix
 from crowdagg_core.agreement.distances import item_sums
 from crowdagg_core.annotations import Annotations, derived
-from crowdagg_core.arrays import Array, Sparse, ratio, tally
+from crowdagg_core.arrays import Array, Sparse, dense_tally, ratio, tally
 from crowdagg_core.errors import CrowdaggError
-
-
-@dataclass(frozen=True, eq=False)
-class Consensus:
-    """All who gave an item the same label face the same others, so the work is per cell of the counts."""
-
-    cell: Array  # each label's cell
-    verdicts: Sparse  # cells × categories: the others' plurality; empty where there are no others
-    credit: Array  # per cell: the share of that plurality which falls on the cell's own label
-    held: Array  # per cell: whether there are others
 
 
 @derived
 def cell_of_rows(data: Annotations) -> Array:
+    """Each label's place among the stored cells of the counts."""
     counts, rows = data.counts, data.rows
     places = type(counts)(
         (np.arange(counts.nnz, dtype=np.int32), counts.indices, counts.indptr), counts.shape
@@ -34,8 +27,11 @@ def cell_of_rows(data: Annotations) -> Array:
     return np.asarray(places[rows.item, rows.label])
 
 
-@derived
-def consensus(data: Annotations) -> Consensus:
+def verdicts(data: Annotations) -> Sparse:
+    """Cells of the counts × categories: the others' plurality, or nothing where there are no others.
+
+    All who gave an item the same label face the same others, so the work is per cell.
+    """
     counts = data.counts
     starts, width = counts.indptr[:-1], np.diff(counts.indptr)
     item = np.repeat(np.arange(data.n_items, dtype=np.int32), width)
@@ -62,10 +58,7 @@ def consensus(data: Annotations) -> Consensus:
     owner, rival = np.append(owner[owner != rival], alone), np.append(rival[owner != rival], runner_up)
     ties = np.bincount(owner, minlength=counts.nnz)
     share = (1 / ties[owner]).astype(np.float32)
-    verdicts = tally(owner, counts.indices[rival], (counts.nnz, counts.shape[1]), share)
-    credit = np.zeros(counts.nnz)
-    credit[alone] = 1 / ties[alone]
-    return Consensus(cell_of_rows(data), verdicts, credit, ties > 0)
+    return tally(owner, counts.indices[rival], (counts.nnz, counts.shape[1]), share)
 
 
 @derived
@@ -102,24 +95,24 @@ class Record:
             summed(cells.col, cells.data),
         )
 
-    @property
+    @cached_property
     def labels(self) -> Array:
         return self.given.sum(axis=1).round()
 
-    @property
+    @cached_property
     def right(self) -> Array:
         return self.hits.sum(axis=1).round(4)
 
-    @property
+    @cached_property
     def accuracy(self) -> Array:
         return ratio(self.right, self.labels)
 
-    @property
+    @cached_property
     def chance(self) -> Array:
         """The accuracy of the same answers, given without looking at the items."""
         return ratio((self.given * self.reference).sum(axis=1), self.labels**2)
 
-    @property
+    @cached_property
     def f1(self) -> Array:
         return ratio(2 * self.hits, self.given + self.reference)
 
@@ -133,22 +126,26 @@ def _pairs(data: Annotations) -> Array:
     return data.rows.annotator * np.int32(len(data.categories)) + data.rows.label
 
 
+def _record(data: Annotations, pairs: Array, reference: Array, shares: Array | None = None) -> Record:
+    k = len(data.categories)
+    shape = (data.n_annotators * k, k)
+    if shape[0] * k > len(pairs):
+        return Record.of(tally(pairs, reference, shape, shares), k)
+    return Record.of(sparse.csr_array(dense_tally(pairs, reference, shape, shares).astype(float)), k)
+
+
 @derived
 def against_gold(data: Annotations) -> Record:
-    k, gold = len(data.categories), gold_of_rows(data)
-    return Record.of(tally(_pairs(data)[gold >= 0], gold[gold >= 0], (data.n_annotators * k, k)), k)
+    gold = gold_of_rows(data)
+    return _record(data, _pairs(data)[gold >= 0], gold[gold >= 0])
 
 
 @derived
 def against_others(data: Annotations) -> Record:
-    k, others = len(data.categories), consensus(data)
-    cells = tally(
-        _pairs(data),
-        others.cell,
-        (data.n_annotators * k, data.counts.nnz),
-        np.ones(len(data.rows), np.float32),
+    faced = verdicts(data)[cell_of_rows(data)]
+    return _record(
+        data, np.repeat(_pairs(data), np.diff(faced.indptr)), faced.indices, faced.data.astype(float)
     )
-    return Record.of(cells @ others.verdicts.astype(float), k)
 
 
 def annotator_confusion(data: Annotations, annotator: str, reference: str | None = None) -> Matrix:

@@ -1,5 +1,6 @@
 """Pairs of annotators who share mistakes far beyond chance."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,10 +9,12 @@ from crowdagg_core.agreement.distances import item_sums
 from crowdagg_core.agreement.overlap import crossed
 from crowdagg_core.annotations import Annotations
 from crowdagg_core.annotators.consensus import cell_of_rows
-from crowdagg_core.arrays import Array, ratio, renumbering, rows_table, tally
+from crowdagg_core.arrays import Array, dot, renumbering, stable_order, tally
 from crowdagg_core.inference import SIGNIFICANCE, at_least
 
 _MOST_ANNOTATORS = 2_000
+_MOST_PAIRS = 500
+_FEWEST = 4  # shared mistakes
 _SHARED = 0.8  # of the mistakes that either of the two makes on their common items
 
 
@@ -39,21 +42,38 @@ def copying_pairs(data: Annotations) -> list[Pair]:
     if not len(erring):
         return []
     by_cell = tally(cell[erring], place[erring], (counts.nnz, len(codes)), np.ones(len(erring), np.float32))
-    shared = np.triu(crossed(by_cell, by_cell), 1)
-    if shared.max() < 4:
+    shared = crossed(by_cell, by_cell)
+    first, second = np.nonzero(shared >= _FEWEST)
+    first, second = first[first < second], second[first < second]
+    if not len(first):
         return []
-    worked = rows_table(data.rows.item[place >= 0], place[place >= 0], len(codes))
-    erred = tally(data.rows.item[erring], place[erring], worked.shape, np.ones(len(erring), np.float32))
-    own = crossed(erred, worked)  # [a, b]: a's mistakes on items that b labelled
-    either = own + own.T - crossed(erred, erred)
-    first, second = np.nonzero((shared >= 4) & (shared >= _SHARED * either))
-    tested = float(np.count_nonzero(own + own.T)) / 2
-    strongest = np.argsort(-shared[first, second], kind="stable")[:200]
-    pairs = [
-        _tested(data, codes[a], codes[b], wrong, int(either[a, b]), tested)
-        for a, b in zip(first[strongest], second[strongest], strict=True)
+    mistakes = np.diag(shared)
+    likeliest = np.argsort(
+        -shared[first, second] / np.minimum(mistakes[first], mistakes[second]), kind="stable"
+    )
+    order = stable_order(data.rows.annotator)
+    items, cells = (
+        np.split(column[order], np.cumsum(data.workload)[:-1]) for column in (data.rows.item, cell)
+    )
+    possible = min(len(codes) * (len(codes) - 1), dot(data.labels_per_item, data.labels_per_item - 1)) / 2
+
+    def examined(a: int, b: int) -> Iterator[Pair]:
+        common, in_a, in_b = np.intersect1d(items[a], items[b], assume_unique=True, return_indices=True)
+        ours, theirs = cells[a][in_a], cells[b][in_b]
+        both, either = wrong[ours] & (ours == theirs), int((wrong[ours] | wrong[theirs]).sum())
+        if both.sum() >= _SHARED * either:
+            echoes = (counts.data[ours[both]] - 2).sum()
+            bystanders = (data.labels_per_item[common[both]] - 2).sum()
+            p = float(at_least(both.sum(), either, (echoes + 1) / (bystanders + 4))) * possible
+            if p < SIGNIFICANCE:
+                yield Pair(a, b, len(common), int((ours == theirs).sum()), either, int(both.sum()), p)
+
+    chosen = likeliest[:_MOST_PAIRS]
+    return [
+        pair
+        for two in zip(codes[first[chosen]].tolist(), codes[second[chosen]].tolist(), strict=True)
+        for pair in examined(*two)
     ]
-    return [pair for pair in pairs if pair.p < SIGNIFICANCE]
 
 
 def _wrong_cells(data: Annotations, item: Array) -> Array:
@@ -64,18 +84,3 @@ def _wrong_cells(data: Annotations, item: Array) -> Array:
     tied = item_sums(counts, (votes == lead).astype(np.int32))[item] > 1
     gold = data.scoring_gold[item]
     return real & np.where(gold >= 0, counts.indices != gold, (votes < lead) | tied)
-
-
-def _tested(data: Annotations, first: int, second: int, wrong: Array, mistakes: int, tested: float) -> Pair:
-    rows, cell = data.rows, cell_of_rows(data)
-    a, b = np.flatnonzero(rows.annotator == first), np.flatnonzero(rows.annotator == second)
-    common, in_a, in_b = np.intersect1d(rows.item[a], rows.item[b], assume_unique=True, return_indices=True)
-    a, b = cell[a[in_a]], cell[b[in_b]]
-    shared = wrong[a] & (a == b)
-    echoes = (data.counts.data[a[shared]] - 2).sum()
-    bystanders = (data.labels_per_item[common[shared]] - 2).sum()
-    chance = float(ratio(echoes + 1, bystanders + 4))
-    p = float(at_least(shared.sum(), mistakes, chance)) * tested
-    return Pair(
-        int(first), int(second), len(common), int((a == b).sum()), mistakes, int(shared.sum()), min(1.0, p)
-    )

@@ -7,7 +7,7 @@ from itertools import permutations
 import numpy as np
 import pandas as pd
 
-from crowdagg_core import progress
+from crowdagg_core import limits, progress
 from crowdagg_core.aggregation import METHODS, PAPER_RULES, method_named, run
 from crowdagg_core.aggregation.running import fit_votes
 from crowdagg_core.aggregation.votes import Votes, leaders, votes_of
@@ -127,6 +127,9 @@ def budget(
     if data.labels_per_item.max() < 2:
         raise CrowdaggError("The study needs items with two or more labels.")
     votes = votes_of(data)
+    limits.TABLE_CELLS.check(
+        3 * votes.n_items * votes.k, f"The study, on {votes.n_items:,} items and {votes.k:,} categories,"
+    )
     batch = batches(data, votes, by_group)
     sampler = Draws.of(votes, batch, *_truth(data, votes))
     rules = [name for name in names if name in PAPER_RULES]

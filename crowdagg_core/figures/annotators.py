@@ -11,7 +11,7 @@ from crowdagg_core.figures.style import Figure, figure, hovering, literal, named
 from crowdagg_core.glossary import TERMS
 from crowdagg_core.wording import number, percent
 
-_MOST_POINTS = 3_000
+_MOST_POINTS = 500  # per series
 _MOST_TINTED = 10_000  # cells
 
 
@@ -38,7 +38,12 @@ def quality(ranking: Ranking) -> Figure:
         ("Not flagged", table[~flagged], style.BLUE, "circle"),
         ("Flagged", table[flagged], style.RED, "diamond"),
     ):
-        rows = charts.spread_out(rows, _MOST_POINTS)
+        if len(rows) > _MOST_POINTS:
+            name += f" ({_MOST_POINTS} of {len(rows):,}, with the busiest)"
+            busiest = rows.nlargest(_MOST_POINTS // 5, "labels")
+            rows = pd.concat(
+                [busiest, charts.spread_out(rows.drop(busiest.index), _MOST_POINTS - len(busiest))]
+            )
         tips = (
             f"{literal(row.annotator)}<br>{percent(row.quality)} ({percent(row.quality_low)} to "
             f"{percent(row.quality_high)})<br>{row.labels:,} labels<br>{row.flags}"

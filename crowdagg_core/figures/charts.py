@@ -12,6 +12,7 @@ from crowdagg_core.figures.style import Figure, Trace, figure, hovering, literal
 from crowdagg_core.wording import number, percent
 
 MOST_ROWS = 60
+_NAMED_CELLS = 2_600  # beyond, a hover text per cell would make the chart too large
 
 
 def _shown(value: float, as_percent: bool) -> str:
@@ -198,6 +199,42 @@ def formatted(values: Array, digits: int) -> Array:
     ).reshape(values.shape)
 
 
+def _cell_tips(
+    values: Array, rows: Sequence[str], columns: Sequence[str], counts: Array | None, counted: str
+) -> list[list[str]]:
+    across, tips = [literal(name) for name in columns], []
+    for place, (name, row) in enumerate(zip(map(literal, rows), values.tolist(), strict=True)):
+        amounts = (
+            [""] * len(row)
+            if counts is None
+            else [f" ({count:,.10g} {counted})" for count in counts[place].tolist()]
+        )
+        tips.append(
+            [
+                f"{name} · {other}<br>{number(value)}{amount}"
+                for other, value, amount in zip(across, row, amounts, strict=True)
+            ]
+        )
+    return tips
+
+
+def _click_targets(tips: list[list[str]], size: int) -> Trace:
+    """Plotly reports clicks on markers only, so an invisible one lies on each cell."""
+    y, x = np.indices((len(tips), len(tips[0]))).reshape(2, -1)
+    hidden = {"marker": {"opacity": 0}}
+    marker = {"opacity": 0, "size": size, "color": style.GREY, "symbol": "square"}
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "x": x,
+        "y": y,
+        "marker": marker,
+        "selected": hidden,
+        "unselected": hidden,
+        **hovering(tip for row in tips for tip in row),
+    }
+
+
 def heat_map(
     values: Array,
     rows: Sequence[str],
@@ -215,33 +252,11 @@ def heat_map(
     texts = (formatted(values, 2) if texts is None else texts) if small else None
     diverging = style.DIVERGING if texts is None else style.DIVERGING_UNDER_TEXT
     traces = [cells(values, texts, diverging if signed else style.SEQUENTIAL, (-signed, signed or 1))]
-    if values.size <= 2_600:
-        y, x = np.indices(values.shape).reshape(2, -1)
-        tips = (
-            f"{literal(rows[r])} · {literal(columns[c])}<br>{number(values[r, c])}"
-            + (
-                ""
-                if counts is None
-                else f" ({number(counts[r, c], 0 if counts[r, c] % 1 == 0 else 1)} {counted})"
-            )
-            for r, c in zip(y.tolist(), x.tolist(), strict=True)
-        )
-        traces[0]["hoverinfo"] = "skip"
-        if texts is not None:
-            traces.append(cell_texts(texts))
-        # Plotly reports clicks on markers only, so an invisible one lies on each cell.
-        targets = {
-            "type": "scatter",
-            "mode": "markers",
-            "x": x,
-            "y": y,
-            "marker": {"opacity": 0, "size": 22 if small else 8, "color": style.GREY, "symbol": "square"},
-        }
-        traces.append(
-            targets
-            | hovering(tips)
-            | {"selected": {"marker": {"opacity": 0}}, "unselected": {"marker": {"opacity": 0}}}
-        )
+    if values.size <= _NAMED_CELLS:
+        tips = _cell_tips(values, rows, columns, counts, counted)
+        traces[0] |= {"hoverinfo": "skip"} if clickable else hovering(tips)
+        traces += [] if texts is None else [cell_texts(texts)]
+        traces += [_click_targets(tips, 22 if small else 8)] if clickable else []
     else:
         traces[0] |= {
             "x": np.arange(len(columns)),
@@ -257,7 +272,7 @@ def heat_map(
     def axis(names: Sequence[str], title: str, **more: Any) -> dict[str, Any]:
         aliases = (
             {"labelalias": {str(place): literal(name) for place, name in enumerate(names)}}
-            if values.size > 2_600
+            if values.size > _NAMED_CELLS
             else {}
         )
         return named_axis(names, most=45, width=22, **more) | {

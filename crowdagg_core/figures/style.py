@@ -117,4 +117,5 @@ def figure(traces: Sequence[Trace], height: int = 360, **layout: Any) -> Figure:
 
 
 def hovering(texts: Iterable[str | list[str]]) -> Trace:
-    return {"hovertext": list(texts), "hoverinfo": "text"}
+    # Plotly checks an array at once, but a list cell by cell.
+    return {"hovertext": np.array(list(texts), dtype=object), "hoverinfo": "text"}

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from crowdagg_core.annotations import Strings
 from crowdagg_core.arrays import Array
+from crowdagg_core.strings import encoded
 
 SPACES = " \t\n\r\u00a0\u2009\u200b\u202f\u3000\ufeff"
 
@@ -28,10 +29,7 @@ class Column:
             cells = pa.array(cells, pa.string())
         if not len(cells):
             return cls(np.zeros(0, np.int32), pa.array([], pa.string()))
-        encoded = pc.dictionary_encode(cells)
-        chunks = encoded.chunks if isinstance(encoded, pa.ChunkedArray) else [encoded]
-        codes = np.concatenate([chunk.indices.to_numpy() for chunk in chunks])
-        values = chunks[-1].dictionary
+        codes, values = encoded(cells)
         tidy = pc.utf8_trim(values, SPACES)
         if not pc.all(pc.string_is_ascii(tidy)).as_py():
             tidy = _composed(tidy)

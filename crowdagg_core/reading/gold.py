@@ -83,7 +83,11 @@ def gold_per_item(
 ) -> Column | None:
     if table:
         source, gold = table.name, table.label.map(spelling.name)
-        item = pc.index_in(table.item.values, draft.item.values).fill_null(-1).to_numpy()[table.item.codes]
+        # The gold's ids are the fewer, so they make the hash table.
+        in_gold = pc.index_in(draft.item.values, table.item.values).fill_null(-1).to_numpy()
+        in_labels = np.full(len(table.item.values), -1, np.int32)
+        in_labels[in_gold[in_gold >= 0]] = np.flatnonzero(in_gold >= 0)
+        item = in_labels[table.item.codes]
     elif draft.gold and (draft.gold.n_filled or "gold_column" in draft.used):
         source, gold, item = "The gold column", draft.gold.map(spelling.name), draft.item.codes
     else:

@@ -31,7 +31,7 @@ _GOLD_PHRASES = _set(
     "true_label true_class true_answer correct_answer correct_label expected_label answer_key reference_label"
 )
 _TEXT = _set("text sentence content utterance tweet prompt body item_text question_text passage")
-_GROUP = _set("group batch batch_id group_id text_id doc_id document_id document doc hit hit_id topic")
+_GROUP = _set("group batch batch_id group_id text_id doc_id document_id document doc hit hit_id")
 _SECONDS = _set(
     "seconds duration time_spent lead_time work_time time_seconds duration_seconds duration_s secs"
 )

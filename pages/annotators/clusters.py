@@ -38,12 +38,23 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
             width=260,
             **controls.kept("drawn"),
         )
+    with st.popover("Settings", icon=":material/tune:"):
+        help = "Fewer let annotators merge who share few items, on less evidence."
+        needed = st.number_input(
+            "Label pairs that a merge needs",
+            1,
+            value=None,
+            placeholder="10",
+            help=help,
+            **controls.kept("min shared"),
+        )
 resamples = RESAMPLES if min(most, data.n_annotators) <= MOST_RESAMPLED else 0
 tree = compute(
     cluster,
     data,
     rule,
     most=most,
+    min_shared=needed,
     resamples=resamples,
     doing="Resampling the items",
     so_far=lambda first: show.chart(dendrogram(first)),
@@ -52,6 +63,11 @@ with lead:
     answer(*verdicts.clusters_in_words(tree))
     show.notes(tree.notices)
 if not tree.merges:
+    say(
+        "If annotators share only a few items each, lower the label pairs that a merge needs, "
+        "under Settings.",
+        quiet=True,
+    )
     st.stop()
 
 leaves = None
@@ -90,7 +106,8 @@ with show.tab(
             with columns[place % len(columns)], show.refusals():
                 answer(name, size=1)
                 show.chart(
-                    dendrogram(compute(cluster, level, rule, most=most), leaves=leaves), f"level {name}"
+                    dendrogram(compute(cluster, level, rule, most=most, min_shared=needed), leaves=leaves),
+                    f"level {name}",
                 )
     elif tab == "Compare two clusters":
         compare_two(data, tree)

@@ -1,6 +1,6 @@
 import streamlit as st
 
-from crowdagg_core.evaluation import Comparison, available_methods, compare, starting_methods
+from crowdagg_core.evaluation import Comparison, available_methods, compare, quick_methods, starting_methods
 from crowdagg_core.export.tables import export_file
 from crowdagg_core.figures import labels as figures
 from crowdagg_core.findings import verdicts
@@ -16,7 +16,7 @@ from pages.shell.work import compute
 data = page.begin("aggregators")
 lead, title = st.container(), controls.method_title
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    start = starting_methods(data)
+    start = quick_methods(data)
     methods = st.multiselect(
         "Methods",
         available_methods(data),
@@ -58,6 +58,12 @@ with st.container():
             quiet=True,
         )
     show.notes(result.notices)
+    if slow := [title(name) for name in starting_methods(data) if name not in (*start, *methods)]:
+        say(
+            f"Often better, but slow on data of this size: {listed(slow)}. Add them, "
+            "and they fill in as they finish.",
+            quiet=True,
+        )
 
 ran = list(result.results)
 best = ran.index(verdicts.recommended_method(result))

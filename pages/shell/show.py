@@ -40,7 +40,9 @@ def refusals() -> Iterator[None]:
 def tab(name: str, titles: Sequence[str]) -> Iterator[str]:
     """Tabs of which only the open one runs; yields its title. The choice survives a change of page."""
     key = f"tabs {name} {titles}"
-    tabs = st.tabs(titles, key=key, on_change="rerun", default=st.session_state.get(f"last {key}"))
+    if key not in st.session_state and f"last {key}" in st.session_state:
+        st.session_state[key] = st.session_state[f"last {key}"]
+    tabs = st.tabs(titles, key=key, on_change="rerun")
     place = next((place for place, container in enumerate(tabs) if container.open), 0)
     st.session_state[f"last {key}"] = titles[place]
     with tabs[place], refusals():

@@ -33,7 +33,9 @@ def test_every_page_opens_on_each_benchmark_set(app, real, name):
 
 
 def test_the_largest_charts_stay_under_2_mb(app):
-    visit = app(ca.simulate(ca.Crowd(6_000, 50, labels_per_item=20, careful=2_100, gold_share=0)).data)
+    visit = app(
+        ca.simulate(ca.Crowd(700, 10, labels_per_item=200, batch=10, careful=2_100, gold_share=0)).data
+    )
     for page, slider, most in (
         ("agreement", "Most active annotators", 200),
         ("clusters", "Most active annotators", 2_000),

@@ -44,7 +44,7 @@ def test_three_files_a_question_a_reload_and_a_workspace(visitor, tmp_path):
     for place, name in enumerate(("ann", "bo", "cy")):
         rows = {
             "id": range(12),
-            "tone": ["calm", "calm", "angry"] * 4,
+            "tone": (["calm", "calm", "angry"] * 5)[place : place + 12],
             "topic": (["sport", "news"] * 7)[place : place + 12],
         }
         pd.DataFrame(rows).to_csv(tmp_path / f"{name}.csv", index=False)

@@ -101,7 +101,7 @@ class Visit:
 
     @property
     def sidebar(self):
-        return self.page.get_by_test_id("stSidebar").inner_text()
+        return self.page.get_by_test_id("stSidebarUserContent").inner_text()
 
     def sees(self, text):
         self.page.get_by_test_id("stMain").get_by_text(text).filter(visible=True).first.wait_for(
