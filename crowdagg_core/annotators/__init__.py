@@ -1,6 +1,6 @@
 """Who is good, who deviates, who belongs together, and whether a model can stand in."""
 
-from crowdagg_core.annotators.clustering import Clustering, cluster
+from crowdagg_core.annotators.clustering import cluster
 from crowdagg_core.annotators.consensus import annotator_confusion
 from crowdagg_core.annotators.contrast import Contrast, compare_clusters, growing_path
 from crowdagg_core.annotators.deviation import Distribution, distribution
@@ -9,6 +9,7 @@ from crowdagg_core.annotators.portrait import Profile, profile
 from crowdagg_core.annotators.ranking import Ranking, criteria, rank
 from crowdagg_core.annotators.removal import Removal, preview_removal
 from crowdagg_core.annotators.replacement import AltTest, alt_test
+from crowdagg_core.annotators.tree import Clustering
 
 __all__ = [
     "AltTest",

@@ -11,7 +11,7 @@ from crowdagg_core.agreement import Confusions, Matrix, confusions
 from crowdagg_core.agreement.overlap import rows_of
 from crowdagg_core.agreement.pooled import confusion_rates, pooled_counts
 from crowdagg_core.annotations import Annotations
-from crowdagg_core.annotators.clustering import Clustering
+from crowdagg_core.annotators.tree import Clustering
 from crowdagg_core.arrays import Array, Sparse, ratio, tally
 from crowdagg_core.building import only_annotators
 from crowdagg_core.errors import CrowdaggError

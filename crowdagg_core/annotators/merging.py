@@ -8,7 +8,8 @@ import numpy as np
 
 from crowdagg_core import progress
 from crowdagg_core.agreement.overlap import PAIRS, pooled_kappa
-from crowdagg_core.arrays import Array
+from crowdagg_core.annotators.tree import Merge
+from crowdagg_core.arrays import Array, optional
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,3 +76,18 @@ def merge_steps(between: Array, by_union: bool, min_shared: float) -> Iterator[S
         kappas[kept] = usable(row + within + within[kept] if by_union else row, row)
         offer(kept)
         progress.report((merges := merges + 1) / n)
+
+
+def merges_of(names: tuple[str, ...], table: Array, rule: str, needed: int) -> tuple[Merge, ...]:
+    steps = list(merge_steps(table, rule == "union", needed))
+    kappas = pooled_kappa(np.array([(s.union, s.between) for s in steps])).tolist() if steps else []
+    members, node, merges = [[place] for place in range(len(names))], list(range(len(names))), []
+    for step, (union, between) in zip(steps, kappas, strict=True):
+        members[step.kept] = sorted(members[step.kept] + members[step.absorbed])
+        named = tuple([names[place] for place in members[step.kept]])
+        figures = union if rule == "union" else between, optional(union), optional(between)
+        merges.append(
+            Merge(named, *figures, int(step.between[PAIRS]), (node[step.kept], node[step.absorbed]))
+        )
+        node[step.kept] = len(names) + len(merges) - 1
+    return tuple(merges)

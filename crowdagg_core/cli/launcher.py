@@ -27,6 +27,7 @@ def launch(files: list[str], host: str, port: int | None, open_browser: bool) ->
     reachable = "localhost" if host in ("0.0.0.0", "::", "127.0.0.1") else host
     url = f"http://{f'[{reachable}]' if ':' in reachable else reachable}:{port}"
     arguments = ["run", str(APP_FOLDER / "app.py"), "--server.address", host, "--server.port", str(port)]
+    arguments += ["--logger.level", "warning"]
     if host not in _LOOPBACK:
         arguments += ["--server.allowedHosts", "*"]
         print(

@@ -5,7 +5,7 @@ import pandas as pd
 
 from crowdagg_core.agreement import Confusions, Matrix, Pairwise, Reliability
 from crowdagg_core.annotations import Annotations
-from crowdagg_core.figures import charts
+from crowdagg_core.figures import charts, heat
 from crowdagg_core.figures.style import Figure
 
 MOST_CATEGORIES = 50
@@ -26,7 +26,7 @@ def kappa_by(table: pd.DataFrame, column: str) -> Figure:
 
 def pair_map(pairs: Pairwise) -> Figure:
     """A pair without shared items stays blank, while zero has a tint."""
-    return charts.heat_map(
+    return heat.heat_map(
         pairs.values, pairs.names, pairs.names, counts=pairs.shared, counted="shared items", signed=1
     )
 
@@ -60,8 +60,8 @@ def confusion_map(
         .loc[list(part.rows), list(part.columns)]
         .to_numpy()
     )
-    texts = charts.formatted(shares, 3 if len(part.columns) <= 12 else 2)
-    return charts.heat_map(
+    texts = heat.formatted(shares, 3 if len(part.columns) <= 12 else 2)
+    return heat.heat_map(
         shares,
         part.rows,
         part.columns,

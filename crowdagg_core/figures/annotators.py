@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from crowdagg_core.annotators import Distribution, Ranking
-from crowdagg_core.figures import charts, style
+from crowdagg_core.figures import charts, heat, style
 from crowdagg_core.figures.style import Figure, figure, hovering, literal, named_axis, value_axis
 from crowdagg_core.glossary import TERMS
 from crowdagg_core.wording import number, percent
@@ -152,29 +152,18 @@ def n_best(curve: pd.DataFrame, chosen: int | None = None) -> Figure:
         traces += charts.line(
             name, rows["annotators"], rows["fleiss_kappa"], (style.colour(index), style.symbol(index))
         )
-    mark = [
-        {
-            "type": "line",
-            "x0": chosen,
-            "x1": chosen,
-            "yref": "paper",
-            "y0": 0,
-            "y1": 1,
-            "line": {"color": style.GREY, "dash": "dash", "width": 1},
-        }
-    ]
     return figure(
         traces,
         380,
         xaxis=value_axis("The best n annotators"),
         yaxis=value_axis("Fleiss κ"),
-        shapes=mark if chosen else [],
+        shapes=style.upright_rule(chosen),
     )
 
 
 def concordance(ranking: Ranking) -> Figure:
     table = ranking.concordance
-    return charts.heat_map(table.to_numpy(), list(table.index), list(table.columns), signed=1)
+    return heat.heat_map(table.to_numpy(), list(table.index), list(table.columns), signed=1)
 
 
 def label_shares(table: pd.DataFrame) -> Figure:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from crowdagg_core.annotators import Clustering
-from crowdagg_core.annotators.clustering import Merge
+from crowdagg_core.annotators.tree import Merge
 from crowdagg_core.figures import style
 from crowdagg_core.figures.style import Figure, Trace, figure, hovering, literal, named_axis, value_axis
 from crowdagg_core.wording import counted, listed, number, percent
@@ -70,21 +70,12 @@ def dendrogram(
     traces += _leaf_marks(names, leaves) if leaves else []
     low = min([0.95, *(merge.kappa for merge in tree.merges)]) if lowest is None else lowest
     margin = 0.04 * (1 - low)
-    rule = {
-        "type": "line",
-        "x0": cut,
-        "x1": cut,
-        "yref": "paper",
-        "y0": 0,
-        "y1": 1,
-        "line": {"color": style.GREY, "dash": "dash", "width": 1},
-    }
     return figure(
         traces,
         style.rows_height(len(names), 30 if len(names) < 15 else 17, 1100),
         xaxis=value_axis("κ at the merge", range=[1 + margin, low - margin]),
         yaxis=named_axis(names, downward=True),
-        shapes=[] if cut is None else [rule],
+        shapes=style.upright_rule(cut),
     )
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from crowdagg_core.aggregation import METHODS
 from crowdagg_core.evaluation import Budget, Comparison
-from crowdagg_core.figures import charts, style
+from crowdagg_core.figures import charts, heat, style
 from crowdagg_core.figures.agreement import largest_part
 from crowdagg_core.figures.style import Figure, Trace, figure, method_look, named_axis, value_axis
 from crowdagg_core.wording import percent, share_of
@@ -42,7 +42,7 @@ def accuracy(comparison: Comparison, ties_split: bool = False) -> Figure:
 def mutual_agreement(comparison: Comparison) -> Figure:
     table = comparison.mutual_agreement
     names, values = _titles(table.columns), table.to_numpy()
-    return charts.heat_map(values, names, names, texts=np.vectorize(percent)(values))
+    return heat.heat_map(values, names, names, texts=np.vectorize(percent)(values))
 
 
 def method_confusions(comparison: Comparison, methods: Sequence[str]) -> Figure:
@@ -61,12 +61,12 @@ def method_confusions(comparison: Comparison, methods: Sequence[str]) -> Figure:
             for a, row in zip(matrix.rows, matrix.counts, strict=True)
         ]
         traces.append(
-            charts.cells(
+            heat.cells(
                 matrix.shares, None, style.SEQUENTIAL, (0, 1), showscale=False, **axes, **style.hovering(tips)
             )
         )
         if rows <= 10:
-            traces.append(charts.cell_texts(charts.formatted(matrix.counts, 0), **axes))
+            traces.append(heat.cell_texts(heat.formatted(matrix.counts, 0), **axes))
         left, top = index % 2 * 0.56, 1 - index // 2 / down
         bottom = top - (0.68 if down > 1 else 1) / down
         layout[f"xaxis{suffix}"] = named_axis(matrix.columns, width=12, most=16) | {

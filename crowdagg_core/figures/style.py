@@ -116,6 +116,16 @@ def figure(traces: Sequence[Trace], height: int = 360, **layout: Any) -> Figure:
     )
 
 
+def upright_rule(x: float | None) -> list[dict[str, Any]]:
+    """The shapes for a dashed line at x, if there is one."""
+    line = {"color": GREY, "dash": "dash", "width": 1}
+    return (
+        []
+        if x is None
+        else [{"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1, "line": line}]
+    )
+
+
 def hovering(texts: Iterable[str | list[str]]) -> Trace:
     # Plotly checks an array at once, but a list cell by cell.
     return {"hovertext": np.array(list(texts), dtype=object), "hoverinfo": "text"}

@@ -1,5 +1,3 @@
-from functools import partial
-
 import streamlit as st
 
 from crowdagg_core import report
@@ -9,10 +7,9 @@ from crowdagg_core.export.snippet import python_snippet
 from crowdagg_core.export.tables import EXPORTS, check_fits_sheet, export_file
 from crowdagg_core.workspace import SUFFIX, Workspace
 from pages.labels.settings import chosen_settings
-from pages.shell import controls, page, show
-from pages.shell.cookie import visitor_token
+from pages.shell import controls, loading, page, show
 from pages.shell.files import offer
-from pages.shell.store import STORE, me
+from pages.shell.store import me
 from pages.shell.text import answer, say
 
 data, visitor = page.begin("export"), me()
@@ -71,12 +68,7 @@ with right, show.refusals():
         offer(
             "Save workspace", f"workspace{SUFFIX}", Workspace.to_bytes, Workspace(visitor.raw, visitor.view)
         )
-        with st.popover("Forget my data", icon=":material/delete:"):
-            say(
-                "This removes your data and choices from the server now. "
-                f"Otherwise they go {STORE.hours:g} hours after your last visit."
-            )
-            st.button("Forget it now", type="primary", on_click=partial(STORE.forget, visitor_token()))
+        loading.forget_button()
 
 with st.expander("Do this in Python", icon=":material/code:"):
     compared = [name for name in controls.remembered("methods", ()) if name in available_methods(data)]

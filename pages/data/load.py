@@ -70,3 +70,9 @@ with show.tab(
         choices.general()
     else:
         choices.levels()
+
+if not visitor.is_placeholder:
+    st.divider()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        loading.forget_button()
+        link("export", "Save your work as a workspace")

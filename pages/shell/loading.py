@@ -13,6 +13,7 @@ from crowdagg_core.reading import LAYOUTS, ReadOptions, Source
 from crowdagg_core.reading.reader import side_table_role
 from crowdagg_core.workspace import Workspace
 from pages.shell import show
+from pages.shell.cookie import visitor_token
 from pages.shell.store import STORE, me
 from pages.shell.text import literal, say, without_flags
 from pages.shell.uploads import Upload, taken_from
@@ -77,6 +78,15 @@ def open_workspace(workspace: Workspace, origin: Origin) -> None:
 
 def open_named(name: str) -> None:
     open_workspace(compute(open_dataset, name, doing="Fetching the data", keep=False), Origin(dataset=name))
+
+
+def forget_button() -> None:
+    with st.popover("Forget my data", icon=":material/delete:"):
+        say(
+            "This removes your data and choices from the server now. "
+            f"Otherwise they go {STORE.hours:g} hours after your last visit."
+        )
+        st.button("Forget it now", type="primary", on_click=STORE.forget, args=(visitor_token(),))
 
 
 def read_attempt() -> None:
