@@ -29,7 +29,7 @@ class Notice:
     """One line of the audit: what was found and what was done about it."""
 
     text: str
-    kind: str = "info"  # info, warning, repeats, or a question for the user: maybe-gap, maybe-typo
+    kind: str = "info"  # info, warning, repeats, unlabelled, or a question: maybe-gap, maybe-typo
     labels: tuple[str, ...] = ()
 
 
@@ -227,7 +227,7 @@ class Annotations:
     def labels_in_use(self) -> tuple[str, ...]:
         return tuple(self.categories.named(np.flatnonzero(self.label_totals)))
 
-    @property
+    @cached_property
     def looks_continuous(self) -> bool:
         """Whether the labels are measurements rather than categories."""
         values = self.categories.values[self.label_totals > 0]
@@ -235,9 +235,13 @@ class Annotations:
             return False
         return bool(len(values) > len(self.rows) / 5 or (values != np.round(values)).mean() > 0.5)
 
+    @property
+    def is_categorical(self) -> bool:
+        return not self.looks_continuous and len(self.categories) <= MOST_CATEGORIES
+
     def require_categories(self, analysis: str) -> None:
         """Refuse an analysis whose tables grow with the square of the categories, where that has no use."""
-        if self.looks_continuous or len(self.categories) > MOST_CATEGORIES:
+        if not self.is_categorical:
             raise CrowdaggError(
                 f"{analysis} needs categories, and {len(self.categories):,} distinct labels look like "
                 "measurements or free text. For numbers, α on the interval scale still applies."

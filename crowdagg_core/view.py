@@ -97,7 +97,9 @@ class View:
         data = self._clean(raw)
         data = self._choose_annotators(data)
         bare = raw.n_items - data.n_items
-        data, waiting = _rule(data, self.rulings)
+        data, waiting = _rule(
+            data, tuple((item, dict(self.renamed).get(label, label)) for item, label in self.rulings)
+        )
         if self.gaps_as_category:
             data = recoding.fill_gaps(data)
         data = recoding.as_yes_no(data, self.member) if self.member else recoding.at_level(data, self.level)
@@ -155,6 +157,11 @@ class View:
                     f"The {self.scale} scale needs the order of the labels (--order), "
                     f"because these are not numbers: {listed(words, quote=True)}."
                 )
+            declares_words = np.isnan(data.categories.values[: len(data.categories.declared)]).any()
+            if self.scale != "ordinal" and declares_words and not np.isnan(values).any():
+                raise CrowdaggError(
+                    f"The labels are numbers, so on the {self.scale} scale the order can hold only numbers."
+                )
             if self.scale == "ratio" and (values < 0).any():
                 raise CrowdaggError("The ratio scale has no negative values; use the interval scale.")
         return replace(data, scale=self.scale)
@@ -166,7 +173,8 @@ class View:
             if n.kind == "repeats"
             else n
             for n in raw.notices
-            if not n.labels or n.labels[0] not in settled
+            if (not n.labels or n.labels[0] not in settled)
+            and not (n.kind == "unlabelled" and self.gaps_as_category)
         ]
         for label in self.missing:
             if label in raw.categories.codes:
@@ -194,7 +202,9 @@ class View:
 
 
 def _without_gap(data: Annotations) -> Categories:
-    return replace(data.categories, names=tuple(name for name in data.categories.names if name != GAP))
+    known = data.categories
+    names, declared = (tuple(name for name in part if name != GAP) for part in (known.names, known.declared))
+    return replace(known, names=names, declared=declared)
 
 
 def _rule(

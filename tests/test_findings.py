@@ -72,3 +72,14 @@ def test_the_queue_has_doubt_first_and_rulings_last():
 def test_little_gold_is_called_too_little():
     data = ca.simulate(ca.Crowd(200, labels_per_item=4, gold_share=0.05)).data
     assert "too little" in methods_in_words(ca.compare(data))[0]
+
+
+def test_a_method_that_loses_to_plurality_is_not_recommended():
+    data = ca.simulate(ca.Crowd(500, 3, 0.8, 5)).data
+    assert methods_in_words(ca.compare(data, ["inv"]))[0].startswith("Use Plurality")
+
+
+def test_on_skewed_data_guessing_raises_an_alarm_and_honest_work_does_not():
+    guessing = ca.Crowd(300, 2, careful=0, biased=5, shared_bias=True, bias=0.85, accuracy=0.5, gold_share=0)
+    assert alarms(ca.simulate(guessing).data) == ["reliability"]
+    assert alarms(ca.simulate(ca.Crowd(1000, 3, 0.9, careful=5, accuracy=0.83, gold_share=0)).data) == []

@@ -127,3 +127,19 @@ def test_merges_apply_to_gold_and_rulings_too():
 def test_a_choice_that_does_not_fit_names_its_cause(view, cause):
     with pytest.raises(ca.CrowdaggError, match=cause):
         ca.View(**view).apply(panel(ann="ab"))
+
+
+def test_a_ruling_follows_its_label_through_a_rename():
+    data = ca.View(rulings={"i000": "b"}, renamed={"b": "c"}).apply(panel(ann="ab"))
+    assert ca.aggregate(data, "spr").labels["label"].tolist() == ["c", "c"]
+
+
+def test_an_order_can_hold_the_gap_but_cannot_turn_numbers_into_ranks():
+    assert (
+        ca.reliability(
+            ca.View(order=["a", "?", "b"], scale="ordinal").apply(panel(ann="ab?", bo="aba"))
+        ).alpha
+        == 1
+    )
+    with pytest.raises(ca.CrowdaggError, match="only numbers"):
+        ca.View(order=["1", "9", "unsure"], scale="interval").apply(panel(ann="19"))

@@ -10,7 +10,6 @@ from crowdagg_core import limits, progress
 from crowdagg_core.annotations import Annotations
 from crowdagg_core.arrays import Array, Sparse, dot, ratio, tally
 from crowdagg_core.categories import Categories
-from crowdagg_core.errors import CrowdaggError
 from crowdagg_core.scheme import Scheme
 
 WEIGHTS = ("linear", "quadratic")
@@ -98,13 +97,11 @@ def scale_points(data: Annotations) -> Array:
     offered, values = declared_labels(data), data.categories.values
     if np.isnan(values[offered]).any() or (data.scale == "ordinal" and data.categories.declared):
         return np.arange(1.0, len(values) + 1)
-    return np.where(offered, values, values[offered].min())
+    return np.where(np.isnan(values), values[offered].min(), values)
 
 
 def weight_distance(data: Annotations, weights: str) -> Squared | ByPair:
     """1 − w for linear or quadratic weights."""
-    if weights not in WEIGHTS:
-        raise CrowdaggError(f"There are no '{weights}' weights; use {' or '.join(WEIGHTS)}.")
     points = scale_points(data)
     points = ratio(points - points.min(), np.ptp(points[declared_labels(data)]), 0)
     return Squared(points) if weights == "quadratic" else ByPair(lambda a, b: np.abs(points[a] - points[b]))

@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from crowdagg_core.agreement.coefficients import Coefficient, ItemAgreement, krippendorff_alpha
-from crowdagg_core.agreement.distances import Nominal, hierarchical, weight_distance
+from crowdagg_core.agreement.distances import WEIGHTS, Nominal, hierarchical, weight_distance
 from crowdagg_core.annotations import Annotations
 from crowdagg_core.arrays import Array
+from crowdagg_core.errors import CrowdaggError
 from crowdagg_core.inference import Estimate
 from crowdagg_core.view import ORDERED_SCALES, SET_SCALES
 from crowdagg_core.wording import counted, listed, number, percent, shortened
@@ -65,6 +66,8 @@ class Reliability:
 
 def reliability(data: Annotations, weights: str = "quadratic") -> Reliability:
     """How well the annotators agree. `weights` applies to weighted κ and AC2, on ordered scales."""
+    if weights not in WEIGHTS:
+        raise CrowdaggError(f"There are no '{weights}' weights; use {' or '.join(WEIGHTS)}.")
     plain = ItemAgreement(data, Nominal())
     kappa, alpha, ac1 = plain.fleiss(), krippendorff_alpha(data), plain.gwet()
     found = {

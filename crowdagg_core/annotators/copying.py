@@ -14,8 +14,8 @@ from crowdagg_core.inference import SIGNIFICANCE, at_least
 
 _MOST_ANNOTATORS = 2_000
 _MOST_PAIRS = 500
-_FEWEST = 4  # shared mistakes
-_SHARED = 0.8  # of the mistakes that either of the two makes on their common items
+_FEWEST = 3  # shared mistakes
+_SHARED = 0.5  # of the mistakes that either of the two makes on their common items
 
 
 @dataclass(frozen=True)
@@ -64,9 +64,17 @@ def copying_pairs(data: Annotations) -> list[Pair]:
         if both.sum() >= _SHARED * either:
             echoes = (counts.data[ours[both]] - 2).sum()
             bystanders = (data.labels_per_item[common[both]] - 2).sum()
-            p = float(at_least(both.sum(), either, (echoes + 1) / (bystanders + 4))) * possible
-            if p < SIGNIFICANCE:
-                yield Pair(a, b, len(common), int((ours == theirs).sum()), either, int(both.sum()), p)
+            p = float(at_least(both.sum(), either, (echoes + 1) / (bystanders + 4)))
+            if p * (len(codes) - 1) < SIGNIFICANCE:
+                yield Pair(
+                    a,
+                    b,
+                    len(common),
+                    int((ours == theirs).sum()),
+                    either,
+                    int(both.sum()),
+                    min(1.0, p * possible),
+                )
 
     chosen = likeliest[:_MOST_PAIRS]
     return [

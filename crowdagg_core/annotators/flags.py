@@ -47,7 +47,7 @@ Suspects = tuple[Array, dict[int, str]]  # everyone's p, and the evidence agains
 def flags(data: Annotations) -> tuple[Flag, ...]:
     """At most one of constant, swapped and near chance per annotator, and the pairs that share mistakes."""
     names, found = data.annotators.names, dict[int, Flag]()
-    if data.looks_continuous or len(data.categories) > 1_000:
+    if not data.is_categorical:
         return ()
     gold, others = against_gold(data), against_others(data)
     on_gold = (gold.labels >= _ENOUGH_GOLD_TO_ACCUSE) | (gold.labels >= np.maximum(1, others.labels))

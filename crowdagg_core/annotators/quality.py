@@ -1,6 +1,6 @@
 """One quality score for every annotator, and the spammer rule of Qing et al."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import special
@@ -48,7 +48,7 @@ def crowd_mean(record: Record) -> float:
 @derived
 def plurality_match(data: Annotations) -> Array:
     """Qing et al.'s a_i."""
-    votes = votes_of(data)
+    votes = votes_of(replace(data, counts_repeats=False) if data.counts_repeats else data)
     return rules.agreement_with(votes, votes.counts)
 
 

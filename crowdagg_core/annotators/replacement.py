@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from crowdagg_core.agreement.distances import scale_points
+from crowdagg_core.agreement.distances import declared_labels, scale_points
 from crowdagg_core.annotations import Annotations, Rows
 from crowdagg_core.annotators.consensus import cell_of_rows
 from crowdagg_core.arrays import Array, ratio, tally
@@ -49,10 +49,11 @@ def alt_test(data: Annotations, epsilon: float = 0.2) -> AltTest:
     totals = data.label_totals * (np.arange(len(data.categories)) != data.categories.gap)
     commonest, rows, recalls, warnings = int(totals.argmax()), [], [], []
     plurality = _clear_plurality(data)
+    answered = np.bincount(data.rows.item, data.rows.label != data.categories.gap)
     for code, model in enumerate(data.models.names):
         answers = np.full(data.n_items, -1)
         answers[labels.item[labels.annotator == code]] = labels.label[labels.annotator == code]
-        answers[data.labels_per_item < 2] = -1
+        answers[answered < 2] = -1
         tested, wins, advantage = _contest(data, answers, epsilon)
         _, constant_wins, constant_advantage = _contest(data, np.where(answers >= 0, commonest, -1), epsilon)
         rows.append(
@@ -114,8 +115,13 @@ def _contest(data: Annotations, answers: Array, epsilon: float) -> tuple[int, fl
         points = scale_points(data)
         others = ((data.counts @ points)[item] - points[label]) / (data.labels_per_item[item] - 1)
         lead = (np.abs(points[answers[item]] - others) - np.abs(points[label] - others)).round(9)
+        off_scale = ~declared_labels(data) & (
+            np.isnan(data.categories.values) | bool(data.categories.declared)
+        )
+        lead[off_scale[answers[item]]] = 1  # such as a refusal to answer
     else:
         asked = np.flatnonzero(answers >= 0)
+        asked = asked[answers[asked] != data.categories.gap]
         backing = data.counts.multiply(tally(asked, answers[asked], data.counts.shape)).sum(axis=1)
         lead = data.counts.data[cell_of_rows(data)[usable]] - 1 - (backing[item] - (label == answers[item]))
     d = np.sign(lead)

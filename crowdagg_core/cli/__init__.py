@@ -3,6 +3,8 @@
 import sys
 from collections.abc import Sequence
 
+import typer
+
 from crowdagg_core.cli.commands import app
 from crowdagg_core.errors import CrowdaggError
 
@@ -13,12 +15,16 @@ def main(arguments: Sequence[str] | None = None) -> None:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")  # a console that lacks κ must not end the command
     try:
-        app(arguments, prog_name="crowdagg")
-    except (CrowdaggError, MemoryError) as error:
-        cause = (
-            " ".join(str(error).split())
-            if isinstance(error, CrowdaggError)
-            else "There is not enough memory for this data."
-        )
-        print(f"crowdagg: {cause}", file=sys.stderr)
-        sys.exit(2)
+        sys.exit(app(arguments, prog_name="crowdagg", standalone_mode=False) or 0)
+    except typer.Abort:
+        sys.exit(130)
+    except CrowdaggError as error:
+        cause = str(error)
+    except MemoryError:
+        cause = "There is not enough memory for this data."
+    except Exception as error:
+        if not hasattr(error, "format_message"):  # Typer exports no base class of its usage errors
+            raise
+        cause = error.format_message()
+    print("crowdagg:", " ".join(cause.split()), file=sys.stderr)
+    sys.exit(2)

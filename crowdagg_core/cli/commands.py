@@ -6,7 +6,7 @@ import pandas as pd
 import typer
 
 import crowdagg_core as ca
-from crowdagg_core.aggregation import METHODS
+from crowdagg_core.aggregation import METHODS, default_method, method_named
 from crowdagg_core.agreement import at_levels
 from crowdagg_core.agreement.two_annotators import offered_coefficients
 from crowdagg_core.cli.inputs import Inputs, names, with_inputs
@@ -98,7 +98,8 @@ def aggregate(
         }
     except ValueError:
         raise CrowdaggError("--settings takes name=number, such as tolerance=0.") from None
-    result = ca.aggregate(given.data, method, seed=given.seed, **values)
+    chosen = method_named(method or default_method(given.data))
+    result = ca.aggregate(given.data, chosen.id, seed=given.seed, **chosen.checked(values))
     state = "" if result.converged else " It stopped before it converged."
     given.output.notices(
         [f"Method: {result.method}. Undecided: {result.undecided:,} of {given.data.n_items:,} items.{state}"]

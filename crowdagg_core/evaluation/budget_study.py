@@ -120,11 +120,12 @@ def budget(
     A batch is a set of items with the same annotators, or with `by_group` an item group.
     """
     names = _checked_methods(data, methods)
-    chosen = sorted({int(size) for size in sizes or usual_sizes(data)})
+    most = int(data.labels_per_item.max())
+    chosen = sorted({min(int(size), most) for size in sizes or usual_sizes(data)})
     draws = usual_draws(data) if draws is None else draws
     if chosen[0] < 1 or not 1 <= draws <= _MOST_DRAWS:
         raise CrowdaggError(f"Sizes must be 1 or more, and draws from 1 to {_MOST_DRAWS:,}.")
-    if data.labels_per_item.max() < 2:
+    if most < 2:
         raise CrowdaggError("The study needs items with two or more labels.")
     votes = votes_of(data)
     limits.TABLE_CELLS.check(

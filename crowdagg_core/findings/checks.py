@@ -7,7 +7,7 @@ import numpy as np
 from scipy import special
 
 from crowdagg_core import progress
-from crowdagg_core.agreement import confusions, fleiss_kappa, reliability
+from crowdagg_core.agreement import confusions, fleiss_kappa, krippendorff_alpha, reliability
 from crowdagg_core.agreement.coefficients import ItemAgreement
 from crowdagg_core.agreement.distances import from_table
 from crowdagg_core.annotations import Annotations
@@ -50,19 +50,28 @@ def overview(data: Annotations, *, seed: int = 0) -> list[Finding]:
             found += check(data, seed)
         found.sort(key=lambda finding: (finding.tone != WARNING, _ORDER.index(finding.topic)))
         progress.report((index + 1) / len(_CHECKS), list(found))
-    if all(finding.tone != WARNING for finding in found) and data.labels_per_item.max() > 1:
-        evidence = "No annotator, pair of categories or gold label stands out, and there are no camps."
-        found.insert(
-            0, Finding("clear", GOOD, "Nothing is wrong that these checks can find.", evidence, "rankings")
-        )
-    return found
+    return [*_all_clear(data, found), *found]
+
+
+def _all_clear(data: Annotations, found: list[Finding]) -> Iterator[Finding]:
+    """Only where the checks could run, and found nothing."""
+    alpha = krippendorff_alpha(data).value
+    if alpha is None or not data.is_categorical or any(finding.tone == WARNING for finding in found):
+        return
+    evidence = "No annotator, pair of categories or gold label stands out, and there are no camps."
+    if alpha >= verdicts.POOR:
+        yield Finding("clear", GOOD, "Nothing is wrong that these checks can find.", evidence, "rankings")
+    else:
+        yield Finding("clear", NOTE, "These checks find nobody and nothing to blame.", evidence, "rankings")
 
 
 def _reliability(data: Annotations, _seed: int) -> Iterator[Finding]:
     result = reliability(data)
     headline, evidence = verdicts.agreement_in_words(result)
     alpha = result.coefficients["alpha"].estimate
-    low = alpha.high is not None and alpha.high < verdicts.POOR and not result.paradox
+    # Where one label dominates, honest annotators have a low α too, though clearly above zero.
+    excused = data.label_totals.max() >= 0.7 * len(data.rows) and (alpha.low or 0) > 0.05
+    low = alpha.high is not None and alpha.high < verdicts.POOR and not excused
     tone = WARNING if low else GOOD if (alpha.value or 0) >= verdicts.RELIABLE else NOTE
     yield Finding(
         "reliability", tone, headline, " ".join(filter(None, [evidence, result.paradox])), "agreement"

@@ -72,6 +72,8 @@ def methods_in_words(comparison: Comparison) -> tuple[str, str]:
         f" With ties split, that is {points(lead)} {'above' if lead >= 0 else 'below'} plurality's "
         f"{percent(baseline.accuracy)} (paired test, {p_value(comparison.p_against_plurality[name])})."
     )
+    if lead < 0 and comparison.p_against_plurality[name] < SIGNIFICANCE:
+        return f"Use {METHODS['spr'].title}: {title} does worse here.", evidence
     if _leads_plurality(comparison, name):
         return f"Use {title}: its lead over plurality is real.", evidence
     if comparison.scored < _ENOUGH_GOLD:

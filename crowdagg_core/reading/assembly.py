@@ -139,7 +139,9 @@ def _audit(data: Annotations) -> list[Notice]:
             Notice(f"With a single label, so no part in observed agreement: {counted(single, 'item')}.")
         )
     if data.unlabelled:
-        notices.append(Notice(f"Without any label, so left out: {counted(len(data.unlabelled), 'item')}."))
+        notices.append(
+            Notice(f"Without any label, so left out: {counted(len(data.unlabelled), 'item')}.", "unlabelled")
+        )
     if own := int(np.count_nonzero(data.items.gold_source == FROM_ANNOTATOR)):
         notices.append(
             Notice(

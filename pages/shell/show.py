@@ -111,7 +111,9 @@ def table(
     terms = column_terms(shown, own_columns)
     cells: Any = readable(shown, terms)
     if heat is not None:
-        cells = cells.style.apply(lambda _: heat.reindex_like(shown).fillna(""), axis=None)
+        cells = cells.style.apply(
+            lambda _: heat.reindex(index=shown.index, columns=shown.columns, fill_value=""), axis=None
+        )
     with st.container(gap=None):
         config = {column: _column(term) for column, term in terms.items()}
         event = st.dataframe(cells, hide_index=True, column_config=config, placeholder=MISSING, **options)

@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 
 import crowdagg_core as ca
-from tests.support.data import from_table, random_table
+from tests.support.data import from_table, panel, random_table
 
 ADVANTAGE = {
     "gemini_flash": 0.72,
@@ -42,3 +42,16 @@ def test_numbers_are_scored_by_rmse():
     row = ca.alt_test(ca.View(models=["a00"], scale="interval").apply(from_table(table))).table.iloc[0]
     assert row["advantage"] == pytest.approx(np.mean(advantages))
     assert row["winning_rate"] == np.mean(stats.false_discovery_control(p, method="by") <= 0.05)
+
+
+@pytest.mark.parametrize("answer", ["5", "x"])
+def test_an_answer_that_no_person_gave_is_far_from_them(answer):
+    data = panel(ann="12" * 20, bo="1211" * 10, cy="1112" * 10, model=answer * 40)
+    assert ca.alt_test(ca.View(models=["model"], scale="interval").apply(data)).table["advantage"][0] == 0
+
+
+def test_a_gap_is_not_a_second_person():
+    data = panel(ann="a" * 25 + "b" * 35, bo="a" * 25 + "?" * 35, model="a" * 60)
+    assert ca.alt_test(ca.View(models=["model"]).apply(data)).table.loc[
+        0, ["items", "people_tested"]
+    ].tolist() == [25, 0]

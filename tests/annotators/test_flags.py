@@ -1,8 +1,10 @@
 from collections import Counter
 
+import numpy as np
 import pytest
 
 import crowdagg_core as ca
+from tests.support.data import from_table
 
 PLANTED = {
     "random": "near chance",
@@ -48,3 +50,13 @@ def test_planted_annotators_are_flagged_and_honest_ones_are_not(categories, gold
 def test_agreeing_on_a_rare_class_is_no_constant_answer():
     data = ca.simulate(ca.Crowd(400, 2, 0.95, careful=5, accuracy=0.98)).data
     assert ca.rank(data).flags.empty
+
+
+def test_a_pair_that_copies_nine_labels_in_ten_is_flagged():
+    found = 0
+    for seed in range(20):
+        rng = np.random.default_rng(seed)
+        table = 1.0 + (rng.integers(3, size=120) + rng.choice(3, (6, 120), p=[0.8, 0.1, 0.1])) % 3
+        table[1] = np.where(rng.random(120) < 0.9, table[0], table[1])
+        found += set(ca.rank(from_table(table)).flags["annotator"]) == {"a00", "a01"}
+    assert found >= 18
