@@ -176,6 +176,8 @@ def compare(
     if not results:
         raise CrowdaggError(notices[0])
     notices += [
-        f"{METHODS[n].title} stopped before it converged." for n, r in results.items() if not r.converged
+        f"{METHODS[n].title} reached its last iteration while still moving; its least sure labels may change."
+        for n, r in results.items()
+        if not r.converged
     ]
     return Comparison(data, results, plurality, tuple(notices))

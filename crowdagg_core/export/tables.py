@@ -38,6 +38,8 @@ def export_file(
     else:
         result = aggregate(data, method, **settings)
         table = result.labels if kind == "labels" else result.soft_labels
+        if kind == "labels" and data.items.text is not None:
+            table["text"] = data.items.text.to_pandas()
     return to_csv(table) if suffix == "csv" else to_xlsx({EXPORTS[kind]: table})
 
 

@@ -110,7 +110,7 @@ def bars(
         traces,
         height,
         xaxis=value_axis(title, percent=as_percent),
-        yaxis=named_axis(names, downward=True),
+        yaxis=named_axis(names, downward=True, width=45),
         bargap=0.3,
     )
 

@@ -40,6 +40,10 @@ _FIXED = {
     "com": OLIVE,
     "inv": RED,
     "ora": GREY,
+    "mace": "#B5835A",
+    "one-coin": "#3FB8B0",
+    "ebcc": "#E0607E",
+    "bwa": "#7C93C3",
 }
 
 

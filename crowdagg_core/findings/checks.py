@@ -196,7 +196,7 @@ def _labels(data: Annotations, seed: int) -> Iterator[Finding]:
 def _thin(data: Annotations, _seed: int) -> Iterator[Finding]:
     gaps = []
     if not data.has_gold:
-        gaps.append("Without gold, accuracy is unknown; add some on the Load page.")
+        gaps.append("With no gold to score on, accuracy is unknown; add some on the Load page.")
     if single := int((data.labels_per_item == 1).sum()):
         gaps.append(f"{share_of(single, data.n_items)} of the items have one label, so nobody checks them.")
     if not data.looks_continuous and (few := int((quality(data).checked < FEW_LABELS).sum())):

@@ -59,17 +59,21 @@ def methods_in_words(comparison: Comparison) -> tuple[str, str]:
         return "The oracle is only a reference.", "It sees the gold that it is scored on. Add another method."
     if not comparison.scored:
         same = int(np.count_nonzero(result.codes == comparison.plurality.codes))
-        return f"Use {title}; without gold, no method can be shown to be best.", (
+        return f"Use {title}; with no gold to score on, none can be shown to be best.", (
             f"It has plurality's outcome on {share_of(same, len(result.codes))} of the items. "
             f"Plurality leaves {comparison.plurality.undecided:,} undecided."
         )
     score, baseline = comparison.scores[name], comparison.baseline
     evidence = f"It is right on {share_of(score.correct, comparison.scored)} of the gold items."
     if name == "spr":
-        return f"Use {title}: no other method shown beats it here.", evidence
+        return (
+            f"Use {title}: no other method shown beats it here.",
+            f"{evidence} With ties split, that is {percent(score.accuracy)}.",
+        )
     lead = score.accuracy - baseline.accuracy
+    relation = f"{points(lead)} {'above' if lead > 0 else 'below'}" if abs(lead) >= 0.0005 else "the same as"
     evidence += (
-        f" With ties split, that is {points(lead)} {'above' if lead >= 0 else 'below'} plurality's "
+        f" With ties split, that is {relation} plurality's "
         f"{percent(baseline.accuracy)} (paired test, {p_value(comparison.p_against_plurality[name])})."
     )
     if lead < 0 and comparison.p_against_plurality[name] < SIGNIFICANCE:
@@ -78,7 +82,7 @@ def methods_in_words(comparison: Comparison) -> tuple[str, str]:
         return f"Use {title}: its lead over plurality is real.", evidence
     if comparison.scored < _ENOUGH_GOLD:
         return (
-            f"Use {title}; {counted(comparison.scored, 'gold item is', 'gold items are')} too little "
+            f"Use {title}; gold for {counted(comparison.scored, 'item')} is too little "
             "to tell methods apart.",
             evidence,
         )
@@ -107,7 +111,7 @@ def budget_in_words(study: Budget, ties_split: bool = True, price: float = 0) ->
         evidence += f" At {price:g} a label, these items cost {number(study.cost(size, price), 2)}"
         evidence += f" in place of {number(study.cost(largest, price), 2)}." if match else "."
     if short := study.short_items(largest):
-        evidence += f" {counted(short, 'item has', 'items have')} fewer than {largest} labels and keep all."
+        evidence += f" {counted(short, 'item has', 'items have')} fewer than {largest} answers and keep all."
     if not study.against_gold:
         evidence += (
             " Without gold, this is measured against the plurality of all labels, "

@@ -14,7 +14,7 @@ from crowdagg_core.annotations import Strings
 from crowdagg_core.arrays import Array
 from crowdagg_core.strings import encoded
 
-SPACES = " \t\n\r\u00a0\u2009\u200b\u202f\u3000\ufeff"
+SPACES = " \0\t\n\r\u00a0\u2009\u200b\u202f\u3000\ufeff"
 
 
 @dataclass(frozen=True, eq=False)

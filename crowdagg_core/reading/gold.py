@@ -17,6 +17,7 @@ from crowdagg_core.reading.options import NONE, ReadOptions
 from crowdagg_core.reading.spelling import Spelling, spelling_key
 from crowdagg_core.reading.table import Table
 from crowdagg_core.recoding import with_categories
+from crowdagg_core.strings import Strings
 from crowdagg_core.wording import counted, listed
 
 
@@ -73,6 +74,30 @@ def _gold_by_position(table: Table, draft: Draft) -> GoldTable:
     return GoldTable(table.name, Column.of([str(row + 1) for row in range(len(label))]), label)
 
 
+def _matched(names: Strings, ids: Column) -> Array:
+    """Each id's place among the names, or -1. The ids are the fewer, so they make the hash table."""
+    in_ids = pc.index_in(names, ids.values).fill_null(-1).to_numpy()
+    in_names = np.full(len(ids.values), -1, np.int32)
+    in_names[in_ids[in_ids >= 0]] = np.flatnonzero(in_ids >= 0)
+    return in_names[ids.codes]
+
+
+def _matched_by_text(
+    draft: Draft, ids: Column, gold: Column, notices: list[Notice]
+) -> tuple[Array, Column] | None:
+    """Gold that names items by their text or address, which several items may share."""
+    assert draft.text is not None
+    texts = draft.text.per_key(draft.item.codes, len(draft.item.values))[0].cells
+    row = pc.index_in(texts, ids.cells).fill_null(-1).to_numpy()
+    items = np.flatnonzero((row >= 0) & ids.filled[row])
+    if not len(items):
+        return None
+    notices.append(
+        Notice(f"No gold id is an item's id, so gold was matched by text: {counted(len(items), 'item')}.")
+    )
+    return items, gold.take(row[items])
+
+
 def gold_per_item(
     draft: Draft,
     table: GoldTable | None,
@@ -83,11 +108,9 @@ def gold_per_item(
 ) -> Column | None:
     if table:
         source, gold = table.name, table.label.map(spelling.name)
-        # The gold's ids are the fewer, so they make the hash table.
-        in_gold = pc.index_in(draft.item.values, table.item.values).fill_null(-1).to_numpy()
-        in_labels = np.full(len(table.item.values), -1, np.int32)
-        in_labels[in_gold[in_gold >= 0]] = np.flatnonzero(in_gold >= 0)
-        item = in_labels[table.item.codes]
+        item = _matched(draft.item.values, table.item)
+        if (item < 0).all() and draft.text:
+            item, gold = _matched_by_text(draft, table.item, gold, notices) or (item, gold)
     elif draft.gold and (draft.gold.n_filled or "gold_column" in draft.used):
         source, gold, item = "The gold column", draft.gold.map(spelling.name), draft.item.codes
     else:
@@ -112,7 +135,8 @@ def gold_per_item(
         notices.append(
             Notice(f"Gold labels that no annotator used: {listed(strange, quote=True)}.", "warning")
         )
-    orphans = (table.item if table else draft.item).take(gold.filled & ~labelled[item])
+    ids = table.item if table and len(table.item) == len(item) else Column(item, draft.item.values)
+    orphans = ids.take(gold.filled & ~labelled[item])
     if orphans.n_distinct:
         examples = listed(sorted(orphans.frequencies())[:3], quote=True)
         notices.append(

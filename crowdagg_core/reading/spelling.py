@@ -16,7 +16,9 @@ from crowdagg_core.wording import counted, listed
 
 # No leading zeros (007 is a code) and no 1,000 (a thousand, or one?).
 _PLAIN_NUMBER = re.compile(
-    r"[-+]?(?:(?:0|[1-9]\d{0,20})(?:\.\d{1,20})?|\.\d{1,20}|0,\d{1,20}|[1-9]\d{0,9},(?!\d{3}$)\d{1,9})", re.A
+    r"[-+]?(?:(?:0|[1-9]\d{0,20})(?:\.\d{1,20})?|\.\d{1,20}|0,\d{1,20}|[1-9]\d{0,9},(?!\d{3}$)\d{1,9}"
+    r"|\d(?:\.\d{1,20})?[eE][-+]\d{1,2})",
+    re.A,
 )
 _GAP_WORDS = {
     "none",
@@ -36,11 +38,12 @@ _GAP_WORDS = {
 }
 _GAP_WORDS |= {"#value!", "#ref!", "#div/0!", "\\n", "undefined", "-", "--", "—", "-99", "-999"}
 _MOST_COMPARED = 500
+_AS_ASCII = str.maketrans("−－．０１２３４５６７８９", "--.0123456789")
 
 
 def spelling_key(text: str) -> str:
     """The same for spellings that differ only in case, spacing or the way a number is written."""
-    if _PLAIN_NUMBER.fullmatch(signed := text.replace("−", "-")):
+    if _PLAIN_NUMBER.fullmatch(signed := text.translate(_AS_ASCII)):
         return f"{Decimal(signed.replace(',', '.')).normalize() + 0:f}"
     return " ".join(text.casefold().split())
 
@@ -94,7 +97,7 @@ class Spelling:
         if merged:
             more = f"; and {len(merged) - 12:,} more" if len(merged) > 12 else ""
             notices.append(
-                Notice(f"Merged spellings: {'; '.join(merged[:12])}{more}. --no-merge keeps them apart.")
+                Notice(f"Merged spellings: {'; '.join(merged[:12])}{more} (--no-merge keeps them apart).")
             )
         if self.are_sets:
             how = (
@@ -170,7 +173,8 @@ def doubts(totals: Mapping[str, int]) -> list[Notice]:
         # Labels that differ in a number or a sign, such as B+ and B-, differ on purpose.
         signs = re.sub(r"[^\d+-]", "", label)
         common = [w for w in words if totals[w] >= 5 * totals[label] and re.sub(r"[^\d+-]", "", w) == signs]
-        for likely in difflib.get_close_matches(label, common, 1, 0.82):
+        folded = {word.casefold(): word for word in common if word.casefold() != label.casefold()}
+        for likely in map(folded.__getitem__, difflib.get_close_matches(label.casefold(), folded, 1, 0.82)):
             if abs(len(likely) - len(label)) <= 1:
                 notices.append(
                     Notice(

@@ -160,7 +160,7 @@ def expert(misread: float = 0.3, seed: int = 0) -> Experiment:
             "Only gold shows that."
         )
     elif not outlier:
-        takeaway += " The expert is no outlier at this setting."
+        takeaway += " At this setting they differ too little for the expert to stand apart."
     shown = table.assign(role=table["annotator"].eq(name).map({True: "expert", False: "trained together"}))
     return Experiment(
         shown[["annotator", "role", "agreement", "delta_mean", "gold_accuracy"]], takeaway, holds, tree

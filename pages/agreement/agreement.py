@@ -18,7 +18,7 @@ from pages.shell.work import compute
 data = page.begin("agreement")
 lead = st.container()
 with st.container(horizontal=True, vertical_alignment="center"):
-    with st.popover(f"Scale: {data.scale}", icon=":material/straighten:"):
+    with st.popover(f"Scale: {data.scale}", icon=":material/straighten:"), st.container(width=420):
         scale_form()
     weights = "quadratic"
     if data.scale in ORDERED_SCALES:

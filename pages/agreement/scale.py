@@ -25,13 +25,13 @@ def scale_form() -> None:
     data = compute(View.apply, replace(view, merged=()), me().raw) if view.merged else me().data
     scales = ["nominal", *(SET_SCALES if data.categories.are_sets else ORDERED_SCALES)]
     labels = [name for name in dict.fromkeys([*view.order, *data.labels_in_use[:200]]) if name != GAP]
-    with st.form(f"scale {view.scale} {view.order}", border=False, width=420):
+    with st.form(f"scale {view.scale} {view.order}", border=False):
         scale = st.selectbox("Scale", scales, scales.index(view.scale), _MEANINGS.__getitem__)
         order = st.multiselect(
             "All labels, from lowest to highest",
             labels,
             view.order,
-            placeholder="Numbers need no order",
+            placeholder="Pick words in order; numbers need none",
             accept_new_options=True,
             help="Pick them in order. Type any point of the scale that nobody used.",
         )

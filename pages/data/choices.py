@@ -5,6 +5,7 @@ import streamlit as st
 
 from crowdagg_core.scheme import GAP, SLIDES_PATTERN, Scheme, level_name
 from crowdagg_core.view import REPEATS
+from pages.agreement.scale import scale_form
 from pages.shell import controls, loading, show
 from pages.shell.store import me
 from pages.shell.text import say
@@ -49,6 +50,8 @@ def general() -> None:
             placeholder="Choose two or more",
         )
         st.button("Merge them", disabled=len(group) < 2, on_click=controls.add, kwargs={"merged": [group]})
+        with st.container(border=True):
+            scale_form()
 
 
 def levels() -> None:
@@ -95,7 +98,9 @@ def _as_table(scheme: Scheme) -> pd.DataFrame:
 
 
 def _build() -> Scheme | None:
-    labels = [name for name in me().raw.categories.names[:_MOST_LABELS] if name != GAP]
+    view = me().view
+    settled = {GAP, *view.missing, *dict(view.renamed)}
+    labels = [name for name in me().raw.categories.names[:_MOST_LABELS] if name not in settled]
     way = st.segmented_control("Facets", _WAYS, default=_TYPED, required=True, label_visibility="collapsed")
     if way == _FILE:
         loading.uploader(

@@ -34,7 +34,7 @@ def question(upload: Upload, reading: Reading) -> None:
     key = f"question {id(upload)}"
 
     def read_again() -> None:
-        loading.try_again(replace(upload.with_options(question=st.session_state[key]), keeps_view=False))
+        loading.try_again(replace(upload.with_options(question=st.session_state[key]), keeps_view=True))
 
     current = (
         reading.questions.index(reading.used.question) if reading.used.question in reading.questions else None

@@ -7,6 +7,7 @@ from crowdagg_core.datasets import SAMPLES, is_at_hand, public_sets
 from crowdagg_core.reading import Source
 from crowdagg_core.wording import listed
 from pages.shell import loading, show
+from pages.shell.store import me
 from pages.shell.text import answer, say
 from pages.shell.uploads import Upload
 
@@ -74,6 +75,11 @@ def offer_to_join(earlier: Upload) -> None:
 
 
 def side_tables() -> None:
+    upload = me().upload
+    for role, source in upload.sides.items() if upload else ():
+        with st.container(horizontal=True, vertical_alignment="center"):
+            say(f"{source.name} gives the {role}.")
+            st.button("Remove", f"remove {role}", on_click=loading.remove_side, args=(role,), size="small")
     left, right = st.columns(2, gap="large")
     with left:
         loading.uploader("Gold", "gold", lambda given: loading.receive_side("gold", given[0]))

@@ -23,6 +23,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         start,
         title,
         placeholder="Choose methods",
+        wrap=True,
         **controls.kept("methods"),
     )
     split = data.has_gold and controls.ties_split("aggregators")
@@ -44,7 +45,9 @@ def draw(comparison: Comparison, name: str | None = None) -> None:
 
 
 settings = chosen_settings()
-result = compute(compare, data, methods, settings=settings, doing="Running the methods", so_far=draw)
+result = compute(
+    compare, data, methods, settings=settings, doing="Running the methods", partial_will_do=True, so_far=draw
+)
 with lead:
     answer(*verdicts.methods_in_words(result))
 draw(result, "accuracy")

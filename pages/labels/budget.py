@@ -19,6 +19,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         ["spr", "agr"],
         controls.method_title,
         placeholder="Choose methods",
+        wrap=True,
         **controls.kept("budget methods"),
     )
     split = controls.ties_split("budget")
@@ -54,7 +55,15 @@ def so_far(study: Budget) -> None:
 
 
 study = compute(
-    budget, data, methods, None, draws, by_group=by_group, doing="Drawing annotators", so_far=so_far
+    budget,
+    data,
+    methods,
+    None,
+    draws,
+    by_group=by_group,
+    doing="Drawing annotators",
+    partial_will_do=True,
+    so_far=so_far,
 )
 with lead:
     answer(*verdicts.budget_in_words(study, split, price or 0))

@@ -1,6 +1,7 @@
 """Taking in data. Whatever goes wrong, the last good data stays."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import fields, replace
 from typing import Any
 
@@ -9,8 +10,9 @@ import streamlit as st
 from crowdagg_core.datasets import open_dataset
 from crowdagg_core.errors import ChoiceNeeded, CrowdaggError
 from crowdagg_core.export.snippet import Origin
-from crowdagg_core.reading import LAYOUTS, ReadOptions, Source
+from crowdagg_core.reading import LAYOUTS, Reading, ReadOptions, Source
 from crowdagg_core.reading.reader import side_table_role
+from crowdagg_core.view import View
 from crowdagg_core.workspace import Workspace
 from pages.shell import show
 from pages.shell.cookie import visitor_token
@@ -54,6 +56,13 @@ def receive_side(role: str, source: Source, upload: Upload | None = None) -> Non
     visitor.attempt = replace(upload, sides={**upload.sides, role: source})
 
 
+def remove_side(role: str) -> None:
+    if upload := me().upload:
+        me().attempt = replace(
+            upload, sides={k: v for k, v in upload.sides.items() if k != role}, keeps_view=True
+        )
+
+
 def join_earlier_files() -> None:
     visitor = me()
     latest, earlier = visitor.attempt or visitor.upload, visitor.earlier_files
@@ -69,11 +78,38 @@ def try_again(upload: Upload | None) -> None:
     me().attempt = upload
 
 
-def open_workspace(workspace: Workspace, origin: Origin) -> None:
+def open_workspace(
+    workspace: Workspace, origin: Origin, upload: Upload | None = None, reading: Reading | None = None
+) -> None:
     visitor = me()
-    STORE.make_room(visitor, size_of(workspace.raw))
-    visitor.open(workspace, origin)
-    visitor.attempt = visitor.earlier_files = None
+    room = STORE.make_room(visitor, size_of(workspace.raw) + (upload.size if upload else 0))
+    visitor.open(workspace, origin, upload, reading)
+    visitor.attempt = None
+    if visitor.size > room:
+        visitor.previous = None
+    if visitor.size > room or upload is None:
+        visitor.earlier_files = None
+
+
+def _with_choices(attempt: Upload, reading: Reading) -> Workspace:
+    """Data that is read again keeps the visitor's choices, as far as they still fit."""
+    visitor = me()
+    if not attempt.keeps_view:
+        return Workspace(reading.data, reading.view)
+    view, before = visitor.view, visitor.reading
+    people = View(exclude=view.exclude, models=view.models, include_models=view.include_models)
+    if before and before.used.question != reading.used.question:
+        view = people
+    elif attempt.sides.get("scheme") is not (visitor.upload.sides.get("scheme") if visitor.upload else None):
+        view = replace(view, scheme=None, level=(), levels=())
+    for candidate in dict.fromkeys([view, people]):
+        with suppress(CrowdaggError):
+            candidate.apply(reading.data)
+            return Workspace(reading.data, candidate)
+        visitor.problem = (
+            "Some of your choices do not fit the data as it is read now, and were dropped. Undo goes back."
+        )
+    return Workspace(reading.data)
 
 
 def open_named(name: str) -> None:
@@ -97,9 +133,7 @@ def read_attempt() -> None:
     try:
         STORE.make_room(visitor, attempt.size)
         reading = compute(Upload.read, attempt, doing="Reading")
-        STORE.make_room(visitor, attempt.size + size_of(reading.data))
-        choices = visitor.view if attempt.keeps_view else None
-        visitor.open(Workspace(reading.data, reading.view), attempt.origin(visitor.origin), attempt, reading)
+        open_workspace(_with_choices(attempt, reading), attempt.origin(visitor.origin), attempt, reading)
     except ChoiceNeeded as question:
         _ask(attempt, question)
     except CrowdaggError as refusal:
@@ -115,13 +149,6 @@ def read_attempt() -> None:
             visitor.results.clear()
             visitor.attempt = None
     else:
-        visitor.attempt = None
-        if choices:
-            visitor.change(
-                replace(choices, scheme=None, level=(), levels=())
-                if "scheme" in attempt.sides and choices.scheme
-                else choices
-            )
         st.rerun()
 
 
@@ -143,9 +170,11 @@ def _ask(attempt: Upload, question: ChoiceNeeded) -> None:
                 format_func=lambda choice: titles.get(choice, choice),
                 accept_new_options=not question.choices,
             )
-        if st.form_submit_button("Read it this way", type="primary") and (chosen or not is_list):
-            me().attempt = attempt.with_options(**{question.option: chosen})
-            st.rerun()
+        if st.form_submit_button("Read it this way", type="primary"):
+            if chosen or not is_list:
+                me().attempt = attempt.with_options(**{question.option: chosen})
+                st.rerun()
+            st.error("Choose at least one.")
     if (rows := compute(Upload.first_rows, attempt)) is not None:
         say("The top of the file:", quiet=True)
         show.table(rows, "top of the file", own_columns=True)

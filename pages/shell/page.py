@@ -23,7 +23,7 @@ def heading(name: str) -> None:
         visitor = me()
         if visitor.problem:
             st.space("small")
-            st.error(literal(f"Nothing changed. {without_flags(visitor.problem)}"), icon=":material/block:")
+            st.error(literal(without_flags(visitor.problem)), icon=":material/block:")
             visitor.problem = None
 
 
@@ -55,14 +55,17 @@ def open_questions(most: int) -> None:
         label, key = notice.labels[0], f"{notice.kind} {notice.labels}"
         with st.container(horizontal=True, vertical_alignment="center"):
             st.warning(literal(without_flags(notice.text)), icon=":material/help:")
+            answers = st.container(horizontal=True, wrap=False, width="content")
             if notice.kind == "maybe-gap":
-                st.button(
+                answers.button(
                     "It means no answer", f"yes {key}", on_click=controls.add, kwargs={"missing": [label]}
                 )
             else:
                 title = literal(f"Read it as '{shortened(notice.labels[1], 24)}'")
-                st.button(title, f"yes {key}", on_click=controls.add, kwargs={"renamed": [notice.labels]})
-            st.button("It is a label", f"no {key}", on_click=controls.add, kwargs={"confirmed": [label]})
+                answers.button(
+                    title, f"yes {key}", on_click=controls.add, kwargs={"renamed": [notice.labels]}
+                )
+            answers.button("It is a label", f"no {key}", on_click=controls.add, kwargs={"confirmed": [label]})
 
 
 def without_gold(missing: str) -> None:

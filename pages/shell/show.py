@@ -116,6 +116,9 @@ def table(
         )
     with st.container(gap=None):
         config = {column: _column(term) for column, term in terms.items()}
+        options.setdefault(
+            "key", f"table {name} {hash((*terms, *map(str, shown.iloc[0])))}"
+        )  # or old widths stay
         event = st.dataframe(cells, hide_index=True, column_config=config, placeholder=MISSING, **options)
         download(
             frame,

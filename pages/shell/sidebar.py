@@ -15,7 +15,13 @@ from pages.shell.store import me
 from pages.shell.text import answer, say
 from pages.shell.visitor import Visitor
 
-_NO_ORDER: dict[str, Any] = {"order": (), "scale": "nominal"}  # other labels have another order
+
+def _with_its_scale(**change: Any) -> dict[str, Any]:
+    """Each level has other labels, so each keeps a scale of its own."""
+    view, scales = me().view, st.session_state.setdefault(controls.kept("scales")["key"], {})
+    scales[view.level, view.member] = {"order": view.order, "scale": view.scale}
+    target = change.get("level", view.level), change.get("member", view.member)
+    return change | scales.get(target, {"order": (), "scale": "nominal"})
 
 
 def draw() -> None:
@@ -45,11 +51,11 @@ def _data_card(visitor: Visitor) -> None:
             "Level",
             options,
             format_func=level_name,
-            **controls.bound("level", lambda level: {"level": level, **_NO_ORDER}),
+            **controls.bound("level", lambda level: _with_its_scale(level=level)),
         )
     if visitor.raw.categories.are_sets:
         members = [None, *visitor.raw.categories.all_members[:1_000]]
-        shown = controls.bound("member", lambda member: {"member": member, **_NO_ORDER})
+        shown = controls.bound("member", lambda member: _with_its_scale(member=member))
         st.selectbox(
             "Question",
             members,
@@ -81,12 +87,14 @@ def _data_card(visitor: Visitor) -> None:
                 )
     if view.rulings:
         say(counted(len(view.rulings), "ruling"), quiet=True)
-    if visitor.history:
+    if visitor.history or visitor.previous:
         st.button(
             "Undo",
             on_click=visitor.undo,
             icon=":material/undo:",
             width="stretch",
             size="small",
-            help="Take back the last choice.",
+            help="Take back the last choice."
+            if visitor.history
+            else "Go back to the data that you had before.",
         )

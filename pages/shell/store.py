@@ -52,8 +52,8 @@ class Store:
             time.sleep(60)
             self.sweep()
 
-    def make_room(self, visitor: Visitor, size: int) -> None:
-        """Refuse data that does not fit. Nobody else's work is thrown out for it."""
+    def make_room(self, visitor: Visitor, size: int) -> float:
+        """The visitor's room, or a refusal if the data does not fit. Nobody else's work is thrown out."""
         with self._lock:
             self.sweep()
             taken = sum(
@@ -65,6 +65,7 @@ class Store:
                     "and this data "
                     "does not fit. It was not loaded. Try a smaller file, or try again later."
                 )
+            return self.megabytes * limits.MB - taken
 
     def forget(self, token: str) -> None:
         with self._lock:

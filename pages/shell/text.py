@@ -8,7 +8,7 @@ import streamlit as st
 # Streamlit turns arrows, :names: and addresses into symbols and links even when they are escaped.
 _JOINS = re.compile(r"(?<=[-<>=~])(?=[-<>=])|(?<=[:@])(?=\S)|(?<=www)(?=\.)", re.I)
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
-_FLAG_ADVICE = re.compile(r" \(--[a-z-]+\)| Then say so with --.*|; --rename .*(?=\.$)")
+_FLAG_ADVICE = re.compile(r" \(--[a-z-]+[^()]*\)| Then say so with --.*|; --rename .*(?=\.$)")
 
 
 def literal(text: object) -> str:

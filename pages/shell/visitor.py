@@ -4,6 +4,7 @@ import threading
 import time
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
 from typing import Any
 
 from crowdagg_core.annotations import Annotations
@@ -54,6 +55,18 @@ class Results:
             self._jobs.pop(key, None)
 
 
+@dataclass(eq=False)
+class Loaded:
+    """A data set, where it came from, and the choices made about it."""
+
+    raw: Annotations
+    view: View
+    origin: Origin
+    upload: Upload | None = None
+    reading: Reading | None = None
+    history: list[View] = field(default_factory=list)
+
+
 class Visitor:
     def __init__(self) -> None:
         self.seen_at = time.monotonic()
@@ -61,9 +74,11 @@ class Visitor:
         self.attempt: Upload | None = None  # not read yet, or waiting for an answer
         self.earlier_files: Upload | None = None
         self.problem: str | None = None
-        self.open(open_dataset(FIRST_SAMPLE), Origin(dataset=FIRST_SAMPLE))
-        self.is_placeholder = True  # the sample that the app opens on
         self.expired = False
+        sample = open_dataset(FIRST_SAMPLE)
+        self._placeholder = self._loaded = Loaded(sample.raw, sample.view, Origin(dataset=FIRST_SAMPLE))
+        self.previous: Loaded | None = None  # what the last load replaced, for undo
+        self._results: OrderedDict[tuple[str, View], Results] = OrderedDict()
 
     def open(
         self,
@@ -73,27 +88,47 @@ class Visitor:
         reading: Reading | None = None,
     ) -> None:
         data = workspace.data
-        self.raw, self.view, self.origin, self.upload, self.reading = (
-            workspace.raw,
-            workspace.view,
-            origin,
-            upload,
-            reading,
-        )
-        self.history: list[View] = []
-        self.is_placeholder = self.expired = False
+        self.previous = None if self.is_placeholder else self._loaded
+        self._loaded, self.expired = Loaded(workspace.raw, workspace.view, origin, upload, reading), False
         self._results = OrderedDict({(self.raw.fingerprint, self.view): Results(data)})
 
     @property
+    def raw(self) -> Annotations:
+        return self._loaded.raw
+
+    @property
+    def view(self) -> View:
+        return self._loaded.view
+
+    @property
+    def origin(self) -> Origin:
+        return self._loaded.origin
+
+    @property
+    def upload(self) -> Upload | None:
+        return self._loaded.upload
+
+    @property
+    def reading(self) -> Reading | None:
+        return self._loaded.reading
+
+    @property
+    def history(self) -> list[View]:
+        return self._loaded.history
+
+    @property
+    def is_placeholder(self) -> bool:
+        """Whether this is still the sample that the app opens on."""
+        return self._loaded is self._placeholder
+
+    @property
     def size(self) -> int:
-        uploads = (self.upload, self.attempt, self.earlier_files)
+        loaded = [self._loaded, *filter(None, [self.previous])]
+        uploads = filter(None, [self.attempt, self.earlier_files, *(entry.upload for entry in loaded)])
         files = {
-            id(source): len(source.content)
-            for u in uploads
-            if u
-            for source in (*u.sources, *u.sides.values())
+            id(source): len(source.content) for u in uploads for source in (*u.sources, *u.sides.values())
         }
-        return sum(files.values()) + size_of(self.raw)
+        return sum(files.values()) + sum(size_of(entry.raw) for entry in loaded)
 
     @property
     def has_work(self) -> bool:
@@ -124,10 +159,13 @@ class Visitor:
         try:
             self._results_for(view)
         except CrowdaggError as refusal:
-            self.problem = str(refusal)
+            self.problem = f"Nothing changed. {refusal}"
         else:
-            self.history, self.view = [*self.history[-_UNDO_STEPS:], self.view], view
+            self._loaded.history, self._loaded.view = [*self.history[-_UNDO_STEPS:], self.view], view
 
     def undo(self) -> None:
         if self.history:
-            self.view = self.history.pop()
+            self._loaded.view = self.history.pop()
+        elif self.previous:
+            self._loaded, self.previous, self.earlier_files = self.previous, None, None
+            self._results = OrderedDict()

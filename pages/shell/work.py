@@ -57,11 +57,13 @@ def compute(
     so_far: Callable[[Any], None] | None = None,
     results: Results | None = None,
     keep: bool = True,
+    partial_will_do: bool = False,
     **named: Any,
 ) -> T:
     """`function(*arguments, **named)`. While it runs, `so_far` draws its partial results, without widgets.
 
-    Any click interrupts the wait, so the app stays usable.
+    Any click interrupts the wait, so the app stays usable. If the user stops the work, the page goes on with
+    the last partial result where `partial_will_do`.
     """
     results = results or me().results
     key = (function.__module__, function.__qualname__, _key(arguments), _key(named))
@@ -72,14 +74,14 @@ def compute(
             if not job.stopped and not job.finished.wait(_PATIENCE):
                 _wait(job, slot, doing, _name(key), so_far)
         if job.stopped:
-            with slot.container():
-                with st.container(horizontal=True, vertical_alignment="center"):
-                    st.info(
-                        f"{doing}: stopped." + (" This is how far it got." if so_far and job.partial else "")
-                    )
-                    st.button("Start again", key=f"again {_name(key)}", on_click=results.drop, args=(key,))
-                if so_far and job.partial:
-                    so_far(job.partial)
+            with slot.container(), st.container(horizontal=True, vertical_alignment="center"):
+                st.info(
+                    f"{doing}: stopped."
+                    + (" This is how far it got." if partial_will_do and job.partial else "")
+                )
+                st.button("Start again", key=f"again {_name(key)}", on_click=results.drop, args=(key,))
+            if partial_will_do and job.partial:
+                return job.partial
             raise Stopped
         if not job.abandoned:
             break

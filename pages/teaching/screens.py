@@ -39,12 +39,17 @@ def _votes() -> None:
     left, right = st.columns(2, gap="large")
     with left:
         say("Double-click a vote to change it.", quiet=True)
-        start = worked_example.starting_votes()
+        if "votes" not in st.session_state:  # the editor forgets its edits when it leaves the screen
+            st.session_state["votes at start"] = st.session_state.get(
+                "last votes", worked_example.starting_votes()
+            )
+        start = st.session_state["votes at start"]
         cells = {
             name: st.column_config.SelectboxColumn(options=worked_example.CHOICES)
             for name in start.columns[1:]
         }
         votes = st.data_editor(start, hide_index=True, disabled=["item"], column_config=cells, key="votes")
+        st.session_state["last votes"] = votes
     with right:
         rule = st.selectbox("Rule", list(worked_example.FORMULAS), 3, controls.method_title)
         say(f"The weight of a vote: {worked_example.FORMULAS[rule]}")

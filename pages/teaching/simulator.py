@@ -45,7 +45,7 @@ if (link := st.query_params.to_dict()).keys() & playground.RANGES.keys() and "cr
     with show.refusals():
         take(playground.settings_from_link(link))
 
-knobs, outcome = st.columns([2, 5], gap="large")
+knobs, outcome = st.columns([3, 5], gap="medium")
 with knobs:
     now = {name: state[f"crowd {name}"] for name in playground.RANGES}
     state["preset"] = next(
@@ -86,7 +86,7 @@ with outcome, show.refusals():
     result = compute(playground.play, Crowd(**now), results=me().teaching)
     answer(
         result.headline,
-        f"Simulated: {result.data.summary.rpartition(',')[0]}. "
+        f"Simulated: {result.data.summary.rpartition(', ')[0]}. "
         f"Fleiss κ is {result.reliability.coefficients['fleiss_kappa'].estimate}.",
     )
     with st.container(horizontal=True, vertical_alignment="center"):

@@ -106,3 +106,18 @@ def test_a_visitor_whose_data_expired_is_told_and_sees_no_sample(app):
 def test_forgetting_removes_the_data(app):
     visit = app().open("load").upload({"mine.csv": LONG}).open("export").click("Forget it now")
     assert (visit.visitor.upload, visit.visitor.is_placeholder) == (None, True)
+
+
+def test_undo_brings_back_replaced_data_with_its_rulings(app):
+    visit = app().open("load").upload({"first.csv": LONG}).open("items").click("a")
+    visit.open("load").upload({"truth.csv": "item,truth\n1,a\n"}).tab("Gold and attributes").click("Remove")
+    assert (visit.visitor.raw.n_gold, len(visit.visitor.view.rulings)) == (0, 1)
+    visit.upload({"second.csv": LONG}).click("Undo")
+    assert (visit.visitor.raw.name, len(visit.visitor.view.rulings)) == ("first.csv", 1)
+
+
+def test_each_level_keeps_its_scale(app):
+    view = ca.View(scheme=ca.Scheme(["side"], [("a", "x"), ("b", "y")]), scale="ordinal", order=["b", "a"])
+    visit = app(ca.Workspace(panel(ann="abab", bo="baab"), view)).set("selectbox", "Level", ("side",))
+    assert visit.visitor.view.scale == "nominal"
+    assert visit.set("selectbox", "Level", ()).visitor.view == view

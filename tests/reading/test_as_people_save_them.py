@@ -42,17 +42,17 @@ def test_spellings_are_merged_with_a_report_unless_switched_off():
 
 
 def test_doubtful_labels_are_kept_and_asked_about():
-    rows = [(n, who, "Sadness") for n in range(12) for who in ("ann", "bo")] + [
+    rows = [(n, who, "sadness") for n in range(12) for who in ("ann", "bo")] + [
         (20, "ann", "Sadnesss"),
         (20, "bo", "NA"),
     ]
     data = ca.read(pd.DataFrame(rows, columns=["item", "annotator", "label"]))
     assert {notice.kind: notice.labels for notice in data.notices if notice.labels} == {
         "maybe-gap": ("NA",),
-        "maybe-typo": ("Sadnesss", "Sadness"),
+        "maybe-typo": ("Sadnesss", "sadness"),
     }
-    settled = ca.View(missing=["NA"], renamed={"Sadnesss": "Sadness"}).apply(data)
-    assert (len(data.labels_in_use), settled.labels_in_use) == (3, ("Sadness",))
+    settled = ca.View(missing=["NA"], renamed={"Sadnesss": "sadness"}).apply(data)
+    assert (len(data.labels_in_use), settled.labels_in_use) == (3, ("sadness",))
     assert not any(notice.labels for notice in settled.notices)
 
 
@@ -98,3 +98,16 @@ def test_what_is_ambiguous_names_the_option_that_settles_it():
 def test_bad_files_name_their_cause(files, cause):
     with pytest.raises(ca.CrowdaggError, match=cause):
         read(files)
+
+
+def test_gold_may_name_items_by_their_text():
+    labels = "item,annotator,label,text\n1,ann,a,cat.jpg\n1,bo,a,cat.jpg\n2,ann,b,dog.jpg\n3,bo,b,cat.jpg\n"
+    data = read({"l.csv": labels, "gold.csv": "image,gold\ncat.jpg,a\n"})
+    assert data.categories.named(data.items.gold).tolist() == ["a", "", "a"]
+
+
+def test_numbers_in_any_notation_are_one_label_and_a_row_of_units_is_no_item():
+    data = read(
+        {"l.csv": "item,Anna,Bo\n,-,-\n" + "".join(f"{n},0.5,0.5\n" for n in range(9)) + "x,5E-01,０．５\n"}
+    )
+    assert (data.n_items, data.labels_in_use) == (10, ("0.5",))

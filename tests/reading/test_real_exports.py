@@ -35,3 +35,9 @@ def test_text_time_and_gold_come_along_and_addresses_do_not(shared):
 
 def test_mace_gold_comes_by_position(shared):
     assert ca.compare(ca.read(shared / "formats/mace"), ["agr"]).table["correct"][0] == 746
+
+
+def test_a_surveys_own_id_names_the_annotators_and_a_list_number_is_no_item(shared):
+    data = ca.read(shared / "formats/qualtrics_responses.csv")
+    assert (data.n_items, data.labels_in_use) == (300, ("1", "2", "3", "4"))
+    assert data.n_annotators < 12

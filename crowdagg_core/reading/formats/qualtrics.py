@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from crowdagg_core.reading import names
 from crowdagg_core.reading.documents import Document
 from crowdagg_core.reading.draft import Draft, Format, per_document, skipped_note
 from crowdagg_core.reading.layouts.by_row import survey_draft
@@ -24,7 +25,13 @@ def _read(document: Document, options: ReadOptions) -> Draft:
     is_header[2:] = False
     previews = table["Status"].where(lambda status: status.casefold() in _NOT_RESPONSES) & ~is_header
     answered = ~is_header & ~previews
-    person = table.find(options.annotator or "ResponseId", "annotator")
+    # One person can respond many times, so an id that the survey asks for is the better name.
+    own_ids = [
+        n
+        for n in table.header
+        if names.is_annotator(n) and table[n].filled[answered].sum() > answered.sum() / 2
+    ]
+    person = table.find(options.annotator or next(iter(own_ids), "ResponseId"), "annotator")
     ignored = {
         person,
         *_BOOKKEEPING,
@@ -43,7 +50,7 @@ def _read(document: Document, options: ReadOptions) -> Draft:
         )
         if unfinished:
             draft.notes.append(f"Answers in {counted(unfinished, 'unfinished response')} are counted.")
-    if not options.annotator:
+    if person == "ResponseId" and not options.annotator:
         draft.notes.append(
             "If one person could respond several times, name the column of their own id (--annotator)."
         )

@@ -1,7 +1,7 @@
 """A row per annotator and a column per item, as survey tools write it."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -70,6 +70,21 @@ def survey_draft(
     return draft
 
 
+def _on_the_common_scale(columns: list[str], answers: Mapping[str, Column]) -> list[str]:
+    """Beside many items on a short scale, a column full of other values is an age or the like."""
+    values = {name: answers[name].frequencies(50) for name in columns}
+    spread = Counter(value for counts in values.values() for value in counts)
+    if len(columns) < 10 or not 0 < sum(count > 1 for count in spread.values()) <= 12:
+        return columns
+
+    def differs(counts: dict[str, int]) -> bool:
+        return sum(count for value, count in counts.items() if spread[value] == 1) >= max(
+            10, 0.3 * sum(counts.values())
+        )
+
+    return [name for name in columns if not differs(values[name])]
+
+
 def _questions(
     roles: Roles, columns: Sequence[str], answers: Mapping[str, Column]
 ) -> dict[str, dict[str, str]]:
@@ -87,6 +102,7 @@ def _questions(
             questions[grid[1]][grid[2]] = name
     grouped = {name for group in questions.values() for name in group.values()}
     rest = [name for name in columns if name not in grouped]
+    rest = _on_the_common_scale(rest, answers)
     while len(alike := roles.sharing_labels(rest, answers)) > (0 if roles.options.layout else 1):
         questions[f"{len(alike)} columns from '{alike[0]}'"] = {name: name for name in alike}
         rest = [name for name in rest if name not in alike]

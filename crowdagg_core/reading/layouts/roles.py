@@ -1,6 +1,6 @@
 """Which column of a plain table plays which role: as the user said, else by title and content."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
@@ -191,7 +191,12 @@ class Roles:
         columns = cells or self.table
         vocabularies = {name: _vocabulary(columns[name]) for name in candidates if not columns[name].is_prose}
         spread = Counter(word for vocabulary in vocabularies.values() for word in vocabulary)
-        common = {word for word, _ in spread.most_common(1) if spread[word] > 1}
+        weight: dict[str, float] = defaultdict(float)
+        for words in vocabularies.values():
+            total = words.total()
+            for word, count in words.items():
+                weight[word] += count / total * (spread[word] > 1)
+        common = {max(weight, key=weight.__getitem__)} if any(weight.values()) else set()
         members: set[str] = set()
         while joining := [
             n for n, words in vocabularies.items() if n not in members and _overlap(words, common) >= 0.2
