@@ -3,97 +3,75 @@
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
-from typing import Any
 
+import numpy as np
 import psutil
 
 import crowdagg_core as ca
-from benchmarks.common import crowd, print_machine, print_table, timed, write_files
-from tests.support.browser import PAGES, Visit, chromium, serving
+from benchmarks.common import crowd, print_machine, print_table, write_files
+from benchmarks.wire import Client
+from tests.support.browser import PAGES, serving
 
 VISITORS = 30
 
 
-def upload(visit: Any, folder: Path) -> None:
-    visit.page.locator("input[type=file]").first.set_input_files(sorted(folder.iterdir()))
+def tour(client: Client, folder: Path, number: int) -> list[float]:
+    """Uploads data of RTE's size, with a count of items of its own. Gives the wait for each page."""
+    data = ca.simulate(ca.Crowd(800 + number, 2, 0, 10, 0.4, 130, 24, random=10, batch=20, seed=number)).data
+    client.upload(sorted(write_files(data, folder / str(number)).iterdir()))
+    waits = []
+    for page in PAGES:
+        started = time.perf_counter()
+        text = client.open(page.lower())
+        waits.append(time.perf_counter() - started)
+        assert data.summary in text, "a visitor sees other data"
+        assert page != "Aggregators" or f" of {data.n_items:,})" in text, "a visitor sees another's result"
+    return waits
 
 
-def all_open(visits: list[Any], name: str) -> None:
-    """Everyone clicks before anyone waits."""
-    for visit in visits:
-        visit.link(name).evaluate("link => link.click()")
-    for visit in visits:
-        visit.page.get_by_role("heading", name=name, exact=True, level=1).wait_for()
-        visit.settle(0)
+def rounds(address: str, server: psutil.Process, folder: Path, count: int) -> Iterator[list[str]]:
+    clients = [Client(address) for _ in range(VISITORS)]
+    with ThreadPoolExecutor(VISITORS) as pool:
+        for number in range(count):
+            started, numbers = time.perf_counter(), range(number * VISITORS, (number + 1) * VISITORS)
+            waits = list(pool.map(tour, clients, [folder] * VISITORS, numbers))
+            figures = time.perf_counter() - started, np.median(waits), np.max(waits)
+            yield [str(number + 1), *(f"{s:.1f}" for s in figures), f"{server.memory_info().rss / 1e6:,.0f}"]
 
 
-def rounds(visits: list[Any], server: Any, folder: Path, count: int) -> Iterator[list[str]]:
-    for number in range(count):
-        started, summaries = time.perf_counter(), []
-        all_open(visits, "Load")
-        for place, visit in enumerate(visits):
-            # The size of RTE, and a count that is this visitor's alone.
-            settings = ca.Crowd(
-                800 + number * VISITORS + place, 2, 0, 10, 0.4, 130, 24, random=10, batch=20, seed=place
-            )
-            data = ca.simulate(settings).data
-            summaries.append(data.summary)
-            upload(visit, write_files(data, folder / f"{number}-{place}"))
-        for visit, summary in zip(visits, summaries, strict=True):
-            visit.page.get_by_test_id("stSidebar").get_by_text(summary).wait_for()
-        for name in PAGES:
-            all_open(visits, name)
-            for visit, summary in zip(visits, summaries, strict=True):
-                text = visit.text
-                assert summary in visit.sidebar, "a visitor sees other data"
-                assert name != "Aggregators" or f" of {summary.split(' on ')[1].split()[0]})" in text, (
-                    "a visitor sees another's result"
-                )
-        yield [
-            str(number + 1),
-            f"{time.perf_counter() - started:.0f}",
-            f"{server.memory_info().rss / 1e6:,.0f}",
-        ]
-
-
-def beside_a_heavy_visitor(browser: Any, address: str, folder: Path) -> Iterator[list[str]]:
-    light, heavy = Visit(browser, address), Visit(browser, address + "/load")
-    huge = write_files(crowd(5_000_000), folder / "huge")
-
-    def page_change() -> str:
-        seconds = [
-            timed(partial(all_open, [light], name))[0] for name in ("Agreement", "Rankings", "Items") * 2
-        ]
-        return f"{max(seconds):.1f}"
-
-    page_change()
-    yield ["nobody else", page_change()]
-    upload(heavy, huge)
-    yield ["an upload of 5M labels", page_change()]
-    heavy.sees("5,000,000 labels").link("Aggregators").click()
-    heavy.page.get_by_role("button", name="Stop", exact=False).first.wait_for()
-    light.open("Load").tab("Samples").click("Open", nth=3)
-    yield ["its long comparison, while opening new data", page_change()]
+def beside_a_heavy_visitor(address: str, folder: Path) -> Iterator[list[str]]:
+    light, heavy = Client(address), Client(address)
+    huge = sorted(write_files(crowd(10_000_000), folder / "huge").iterdir())
+    works: dict[str, Callable[[], object]] = {
+        "nothing": lambda: None,
+        "an upload of 10M labels": partial(heavy.upload, huge),
+        "a budget study on them": partial(heavy.open, "budget"),
+    }
+    with ThreadPoolExecutor(1) as pool:
+        for number, (name, work) in enumerate(works.items(), 900):
+            running = pool.submit(work)
+            time.sleep(2)
+            waits = tour(light, folder, number)
+            running.result()
+            yield [name, f"{np.median(waits):.1f}", f"{max(waits):.1f}"]
 
 
 def main() -> None:
     print_machine()
-    with tempfile.TemporaryDirectory() as name, chromium() as browser, serving() as (address, process):
-        visits = [Visit(browser, address, size=(1100, 800)) for _ in range(VISITORS)]
-        for visit in visits:
-            visit.page.set_default_timeout(600_000)
-        count = int(sys.argv[1]) if sys.argv[1:] else 4
+    with tempfile.TemporaryDirectory() as name, serving() as (address, process):
         print_table(
-            ["round", "seconds", "server, MB"], rounds(visits, psutil.Process(process.pid), Path(name), count)
+            ["another visitor does", "median wait for a page, s", "longest, s"],
+            beside_a_heavy_visitor(address, Path(name)),
         )
-        for visit in visits:
-            visit.context.close()
-        print_table(
-            ["beside", "slowest page change, s"], beside_a_heavy_visitor(browser, address, Path(name))
+    with tempfile.TemporaryDirectory() as name, serving() as (address, process):
+        lines = rounds(
+            address, psutil.Process(process.pid), Path(name), int(sys.argv[1]) if sys.argv[1:] else 4
         )
+        print_table(["round", "seconds", "median wait for a page, s", "longest, s", "server, MB"], lines)
 
 
 if __name__ == "__main__":
