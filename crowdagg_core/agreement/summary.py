@@ -48,7 +48,7 @@ class Reliability:
             for key in ("fleiss_kappa", "alpha", "ac1", "observed")
         }
         figures["alpha"] = "Krippendorff's α", figures["alpha"][1]
-        return figures | {"expected": ("By chance (AE)", Estimate(self.expected))}
+        return figures
 
     @property
     def notes(self) -> tuple[str, ...]:

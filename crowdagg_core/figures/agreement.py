@@ -51,7 +51,11 @@ def largest_part(matrix: Matrix, most: int = MOST_CATEGORIES) -> Matrix:
 
 
 def confusion_map(
-    matrix: Matrix, titles: tuple[str, str], counted: str = "label pairs", clickable: bool = False
+    matrix: Matrix,
+    titles: tuple[str, str],
+    counted: str = "label pairs",
+    clickable: bool = False,
+    narrow: bool = False,
 ) -> Figure:
     """Shares of each row, of the largest categories where there are many."""
     part = largest_part(matrix)
@@ -60,7 +64,7 @@ def confusion_map(
         .loc[list(part.rows), list(part.columns)]
         .to_numpy()
     )
-    texts = heat.formatted(shares, 3 if len(part.columns) <= 12 else 2)
+    texts = heat.formatted(shares, 3 if len(part.columns) <= (5 if narrow else 12) else 2)
     return heat.heat_map(
         shares,
         part.rows,

@@ -89,7 +89,7 @@ def distribution_tints(result: Distribution, table: pd.DataFrame) -> pd.DataFram
 
 
 def deviations(ranking: Ranking) -> Figure:
-    """The twenty who deviate most."""
+    """The twelve who deviate most."""
     table = ranking.table
     even = table["labels"].min() == table["labels"].max()
     columns = (
@@ -98,7 +98,7 @@ def deviations(ranking: Ranking) -> Figure:
         else ["delta_per_label", "chance_per_label"]
     )
     table = table.loc[
-        (table["delta_per_label"] - (0 if even else table["chance_per_label"])).nlargest(20).index
+        (table["delta_per_label"] - (0 if even else table["chance_per_label"])).nlargest(12).index
     ]
     title = "Labels that would have to change" if even else "Share of labels that would have to change"
     return charts.bars(

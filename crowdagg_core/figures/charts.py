@@ -84,7 +84,7 @@ def bars(
     colours: Sequence[Any] = (),
 ) -> Figure:
     """Horizontal bars, side by side for several series. A lone series is blue above zero and red below."""
-    names, traces = list(names)[:MOST_ROWS], []
+    names, traces = list(names)[:MOST_ROWS], list[Trace]()
     for index, (name, column) in enumerate(series.items()):
         values = np.asarray(column, float)[:MOST_ROWS]
         texts = [percent(v) if as_percent else number(v, digits) for v in values]
@@ -106,10 +106,13 @@ def bars(
             }
         )
     height = style.rows_height(len(names), 8 + 20 * len(series), 1500)
+    ends = np.nan_to_num(np.concatenate([[0], *(trace["x"] for trace in traces)]))
+    room = (0.25 if ends.min() < 0 else 0.14) * (np.ptp(ends) or 1)  # for the figures at the bars' ends
+    span = [ends.min() - room * (ends.min() < 0), ends.max() + room]
     return figure(
         traces,
         height,
-        xaxis=value_axis(title, percent=as_percent),
+        xaxis=value_axis(title, percent=as_percent, range=span),
         yaxis=named_axis(names, downward=True, width=45),
         bargap=0.3,
     )

@@ -67,7 +67,7 @@ def methods_in_words(comparison: Comparison) -> tuple[str, str]:
     evidence = f"It is right on {share_of(score.correct, comparison.scored)} of the gold items."
     if name == "spr":
         return (
-            f"Use {title}: no other method shown beats it here.",
+            f"Use {title}: with ties split, no other method shown beats it.",
             f"{evidence} With ties split, that is {percent(score.accuracy)}.",
         )
     lead = score.accuracy - baseline.accuracy

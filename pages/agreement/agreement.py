@@ -8,7 +8,7 @@ from crowdagg_core.figures import agreement as figures
 from crowdagg_core.figures.charts import MOST_ROWS
 from crowdagg_core.findings import verdicts
 from crowdagg_core.view import ORDERED_SCALES
-from crowdagg_core.wording import counted
+from crowdagg_core.wording import counted, number
 from pages.agreement.scale import scale_form
 from pages.shell import controls, page, show
 from pages.shell.navigation import link
@@ -39,7 +39,12 @@ with lead:
     with st.container(horizontal=True):
         for key, (title, estimate) in result.headline_figures.items():
             show.metric(key, estimate, title)
-    show.notes(result.cautions)
+    chance = (
+        []
+        if result.expected is None
+        else [f"Chance alone would give a raw agreement (AE) of {number(result.expected)}."]
+    )
+    show.notes([" ".join([*chance, *result.cautions])])
 
 with show.tab(
     "agreement",
@@ -93,7 +98,7 @@ with show.tab(
         say(
             verdicts.pairs_in_words(pairs)
             + (
-                " Annotators are in dendrogram order. Blue is above chance and red below; "
+                " Annotators are in dendrogram order. Blue is above chance and orange below; "
                 "a blank cell has no shared items, or no value."
             )
         )

@@ -37,7 +37,7 @@ with show.tab("profile", ["One annotator", "Models as annotators"]) as tab:
             reference = "gold" if result.figures["checked_against"] == "gold" else "consensus"
             matrix = compute(annotator_confusion, data, name, reference)
             show.chart(
-                confusion_map(matrix, (reference.capitalize(), "This annotator"), "labels"),
+                confusion_map(matrix, (reference.capitalize(), "This annotator"), "labels", narrow=True),
                 "profile confusions",
             )
         with right:

@@ -54,7 +54,7 @@ with show.tab("rankings", ["Quality", "Distribution", "Best group"]) as tab:
         counts = compute(distribution, data)
         table = counts.in_order(ranking.table["annotator"])
         say(
-            "Labels given. Blue is more than the crowd gave on the same items, red is less. "
+            "Labels given. Blue is more than the crowd gave on the same items, orange is less. "
             "Click a header to sort.",
             quiet=True,
         )

@@ -32,7 +32,7 @@ def compare_two(data: Annotations, tree: Clustering) -> None:
     with left:
         show.chart(label_shares(result.distribution), "cluster shares")
     with right:
-        show.chart(confusion_map(result.across, ("Cluster A says", "Cluster B says")), "across")
+        show.chart(confusion_map(result.across, ("Cluster A says", "Cluster B says"), narrow=True), "across")
     st.subheader("The items that split them most", anchor=False)
     show.table(result.splitting, "splitting items", height="auto" if len(result.splitting) < 7 else 250)
     for column, side, within in zip(st.columns(2, gap="large"), "AB", result.within, strict=True):

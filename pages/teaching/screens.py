@@ -76,7 +76,7 @@ def _bias() -> None:
         )
     )
     say(
-        "Com and Inv assume that labels are equally common, so they can undo a shared bias, and do "
+        "Com and Inv assume that labels are equally common, so they can undo a shared bias, and can do "
         "harm where one label truly is commoner. Diff and Rat compare each annotator with the crowd, "
         "so they see only a bias of one's own.",
         quiet=True,
