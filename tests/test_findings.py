@@ -83,3 +83,7 @@ def test_on_skewed_data_guessing_raises_an_alarm_and_honest_work_does_not():
     guessing = ca.Crowd(300, 2, careful=0, biased=5, shared_bias=True, bias=0.85, accuracy=0.5, gold_share=0)
     assert alarms(ca.simulate(guessing).data) == ["reliability"]
     assert alarms(ca.simulate(ca.Crowd(1000, 3, 0.9, careful=5, accuracy=0.83, gold_share=0)).data) == []
+
+
+def test_experts_with_a_like_threshold_are_not_taken_for_copiers(real):
+    assert "copying" not in alarms(ca.load_dataset("carcinoma")) + alarms(real("real/hs-brexit"))

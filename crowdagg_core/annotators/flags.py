@@ -28,6 +28,7 @@ _FLAG_LEVEL = 0.01
 _NEAR_CHANCE = 0.22  # of the way from chance to always right
 _OF_THE_GOOD = 0.45  # … and of the way that the crowd's better quarter gets
 _ENOUGH_GOLD_TO_ACCUSE = 30
+_LIKE_A_COPY = 0.8  # experts with the same threshold share over half of their mistakes too
 
 
 @dataclass(frozen=True)
@@ -176,6 +177,7 @@ def _copying(data: Annotations, explained: set[int]) -> Iterator[Flag]:
                 "copying",
                 evidence,
                 pair.p,
-                bool(pair.p * len(FLAG_TITLES) < SIGNIFICANCE),
+                pair.p * len(FLAG_TITLES) < SIGNIFICANCE
+                and pair.shared_mistakes >= _LIKE_A_COPY * pair.mistakes,
                 names[other],
             )

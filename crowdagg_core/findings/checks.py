@@ -120,7 +120,7 @@ def _annotators(data: Annotations, _seed: int) -> Iterator[Finding]:
     if copying := confirmed("copying"):
         headline = f"{counted(len(copying) // 2, 'pair shares', 'pairs share')} mistakes far beyond chance."
         evidence = (
-            f"{_about(copying[0])} They may copy, confer or use the same tool, which inflates agreement."
+            f"{_about(copying[0])} They may read the guidelines alike, or copy, which inflates agreement."
         )
         yield Finding("copying", WARNING, headline, evidence, "rankings")
 
