@@ -108,3 +108,8 @@ def rows_table(rows: Array, columns: Array, width: int, values: Array | None = N
     starts = np.concatenate([[0], np.cumsum(np.bincount(rows))]).astype(np.int32)
     values = np.ones(len(rows), np.float32) if values is None else values
     return sparse.csr_array((values, columns.astype(np.int32, copy=False), starts), (len(starts) - 1, width))
+
+
+def cell_rows(table: Sparse) -> Array:
+    """The row of each stored cell."""
+    return np.repeat(np.arange(table.shape[0], dtype=np.int32), np.diff(table.indptr))

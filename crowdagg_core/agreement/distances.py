@@ -8,7 +8,7 @@ import numpy as np
 
 from crowdagg_core import limits, progress
 from crowdagg_core.annotations import Annotations
-from crowdagg_core.arrays import Array, Sparse, dot, ratio, tally
+from crowdagg_core.arrays import Array, Sparse, cell_rows, dot, ratio, tally
 from crowdagg_core.categories import Categories
 from crowdagg_core.scheme import Scheme
 
@@ -61,7 +61,7 @@ class ByPair:
     between: Callable[[Array, Array], Array]
 
     def within(self, counts: Sparse) -> Array:
-        item = np.repeat(np.arange(counts.shape[0]), np.diff(counts.indptr))
+        item = cell_rows(counts)
         sums, first, step = np.zeros(counts.shape[0]), np.arange(counts.nnz), 1
         while len(first := first[first + step < counts.indptr[item[first] + 1]]):
             apart = self.between(counts.indices[first], counts.indices[first + step])

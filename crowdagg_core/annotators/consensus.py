@@ -11,7 +11,7 @@ from scipy import sparse
 from crowdagg_core.agreement import Matrix
 from crowdagg_core.agreement.distances import item_sums
 from crowdagg_core.annotations import Annotations, derived
-from crowdagg_core.arrays import Array, Sparse, dense_tally, ratio, tally
+from crowdagg_core.arrays import Array, Sparse, cell_rows, dense_tally, ratio, tally
 from crowdagg_core.errors import CrowdaggError
 
 
@@ -33,8 +33,8 @@ def verdicts(data: Annotations) -> Sparse:
     All who gave an item the same label face the same others, so the work is per cell.
     """
     counts = data.counts
-    starts, width = counts.indptr[:-1], np.diff(counts.indptr)
-    item = np.repeat(np.arange(data.n_items, dtype=np.int32), width)
+    starts = counts.indptr[:-1]
+    item = cell_rows(counts)
     votes = np.where(counts.indices == data.categories.gap, 0, counts.data).astype(np.int32)
     lead = np.maximum.reduceat(votes, starts)[item]
     on_top = (votes == lead) & (votes > 0)

@@ -9,7 +9,7 @@ from crowdagg_core.agreement.distances import item_sums
 from crowdagg_core.agreement.overlap import crossed
 from crowdagg_core.annotations import Annotations
 from crowdagg_core.annotators.consensus import cell_of_rows
-from crowdagg_core.arrays import Array, dot, renumbering, stable_order, tally
+from crowdagg_core.arrays import Array, cell_rows, dot, renumbering, stable_order, tally
 from crowdagg_core.inference import SIGNIFICANCE, at_least
 
 _MOST_ANNOTATORS = 2_000
@@ -35,7 +35,7 @@ def copying_pairs(data: Annotations) -> list[Pair]:
     Chance is how often the item's remaining annotators make the same mistake, so hard items prove nothing.
     """
     codes, counts = data.most_active(_MOST_ANNOTATORS), data.counts
-    item = np.repeat(np.arange(data.n_items, dtype=np.int32), np.diff(counts.indptr))
+    item = cell_rows(counts)
     wrong = _wrong_cells(data, item)
     cell, place = cell_of_rows(data), renumbering(codes, data.n_annotators)[data.rows.annotator]
     erring = np.flatnonzero(wrong[cell] & (place >= 0))

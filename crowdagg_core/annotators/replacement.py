@@ -9,7 +9,7 @@ from scipy import special
 from crowdagg_core.agreement.distances import declared_labels, scale_points
 from crowdagg_core.annotations import Annotations, Rows
 from crowdagg_core.annotators.consensus import cell_of_rows
-from crowdagg_core.arrays import Array, ratio, tally
+from crowdagg_core.arrays import Array, cell_rows, ratio, tally
 from crowdagg_core.building import only_annotators
 from crowdagg_core.errors import CrowdaggError
 from crowdagg_core.inference import benjamini_yekutieli
@@ -137,7 +137,7 @@ def _contest(data: Annotations, answers: Array, epsilon: float) -> tuple[int, fl
 
 def _clear_plurality(data: Annotations) -> Array:
     counts = data.counts
-    item = np.repeat(np.arange(data.n_items), np.diff(counts.indptr))
+    item = cell_rows(counts)
     top = counts.data == np.maximum.reduceat(counts.data, counts.indptr[:-1])[item]
     return np.where(np.bincount(item, top) == 1, np.bincount(item, top * counts.indices), -1).astype(int)
 

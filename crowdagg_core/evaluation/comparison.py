@@ -70,6 +70,19 @@ class Comparison:
     def table(self) -> pd.DataFrame:
         return pd.DataFrame([self._row(name, result) for name, result in self.results.items()])
 
+    @property
+    def main_columns(self) -> list[str]:
+        """The columns of `table` that a reader needs first."""
+        scores = [
+            "correct",
+            "accuracy",
+            "accuracy_ties_split",
+            "accuracy_low",
+            "accuracy_high",
+            "p_against_plurality",
+        ]
+        return ["method", *(scores if self.scored else ["same_as_plurality"]), "undecided"]
+
     def _row(self, name: str, result: Aggregation) -> dict[str, object]:
         row: dict[str, object] = {
             "method": name,

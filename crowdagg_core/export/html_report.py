@@ -60,17 +60,9 @@ def report(raw: Annotations, view: View | None = None, *, seed: int = 0) -> str:
         compared.append(result := compare(data, seed=seed))
         section.lead, section.notes = verdicts.methods_in_words(result), result.notices
         section.figures.append(labels.accuracy(result) if result.scored else labels.mutual_agreement(result))
-        columns = [
-            "correct",
-            "accuracy",
-            "accuracy_ties_split",
-            "accuracy_low",
-            "accuracy_high",
-            "p_against_plurality",
-        ]
         section.add_table(
             "Methods",
-            result.table[["method", "undecided", *(columns if result.scored else ["same_as_plurality"])]],
+            result.table[result.main_columns],
         )
 
     def confusions_section(section: _Section) -> None:

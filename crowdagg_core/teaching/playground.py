@@ -7,7 +7,7 @@ import pandas as pd
 
 from crowdagg_core.agreement import Reliability, reliability
 from crowdagg_core.annotations import Annotations
-from crowdagg_core.annotators import Clustering, Ranking, cluster, rank
+from crowdagg_core.annotators import Clustering, cluster, rank
 from crowdagg_core.annotators.clustering import DRAWN, RESAMPLES
 from crowdagg_core.errors import CrowdaggError
 from crowdagg_core.evaluation import Comparison, compare
@@ -56,8 +56,7 @@ class Playground:
     data: Annotations  # with the planted truth as gold
     comparison: Comparison
     reliability: Reliability
-    ranking: Ranking  # made without the truth
-    annotators: pd.DataFrame  # the ranking beside what was planted
+    annotators: pd.DataFrame  # the ranking, made without the truth, beside what was planted
 
     @property
     def kinds(self) -> dict[str, str]:
@@ -83,4 +82,4 @@ def play(crowd: Crowd) -> Playground:
     )
     table = ranking.table.drop(columns="gold_accuracy").merge(truth, on="annotator")
     columns = ["rank", "annotator", "planted", "flags", "quality", "gold_accuracy", "labels"]
-    return Playground(data, compare(data, _METHODS), reliability(data), ranking, table[columns])
+    return Playground(data, compare(data, _METHODS), reliability(data), table[columns])

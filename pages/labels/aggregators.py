@@ -75,21 +75,11 @@ with show.tab(
     ["Scores", *["Categories", "Confidence"] * bool(result.scored), "Differences", "Weights", "Download"],
 ) as tab:
     if tab == "Scores":
-        scores = [
-            "correct",
-            "accuracy",
-            "accuracy_ties_split",
-            "accuracy_low",
-            "accuracy_high",
-            "p_against_plurality",
-        ]
         show.table(
             result.table,
             "methods",
             [
-                "method",
-                *(scores if result.scored else ["same_as_plurality"]),
-                "undecided",
+                *result.main_columns,
                 "converged",
                 "seconds",
             ],
