@@ -6,6 +6,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from pages.session.cookie import VisitorCookie
+from pages.session.drawn import drawing
 from pages.widgets import show, sidebar
 from pages.widgets.navigation import PAGES
 
@@ -13,9 +14,10 @@ from pages.widgets.navigation import PAGES
 def main() -> None:
     st.set_page_config("crowdagg", Path(__file__).parent / "pages/widgets/icon.png", layout="wide")
     page = st.navigation([entry.page() for entry in PAGES.values()], position="hidden")
-    sidebar.draw()
-    with show.refusals():
-        page.run()
+    with drawing():
+        sidebar.draw()
+        with show.refusals():
+            page.run()
 
 
 if __name__ == "__main__":

@@ -9,9 +9,12 @@ import typer
 import crowdagg_core as ca
 from crowdagg_core.analysis.aggregation import METHODS, method_named
 from crowdagg_core.analysis.kinds import method_of
+from crowdagg_core.cli import launcher
 from crowdagg_core.cli.agreement import Extras, show_agreement
 from crowdagg_core.cli.inputs import Inputs, names, with_inputs
+from crowdagg_core.cli.launcher import Storage
 from crowdagg_core.cli.output import Output
+from crowdagg_core.cli.projects import show_projects
 from crowdagg_core.io.reading import ReadOptions
 from crowdagg_core.io.reading.adding import add_files
 from crowdagg_core.presentation.findings import verdicts
@@ -26,6 +29,11 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_mar
 Port = Annotated[int | None, typer.Option(min=1, max=65535, help="By default the first free one from 8501.")]
 Host = Annotated[str, typer.Option(help="The address to listen on; 0.0.0.0 serves the whole network.")]
 NoBrowser = Annotated[bool, typer.Option("--no-browser", help="Do not open a browser.")]
+SaveTo = Annotated[
+    str | None, typer.Option(metavar="FOLDER", help="Where to save projects; also for a room.")
+]
+NoSave = Annotated[bool, typer.Option("--no-save", help="Keep projects in memory only.")]
+Media = Annotated[str | None, typer.Option(metavar="FOLDER", help="The items' pictures, audio or video.")]
 Methods = Annotated[str | None, typer.Option(metavar="A,B", help=f"Of {', '.join(METHODS)}.")]
 
 
@@ -40,12 +48,15 @@ def start(
     host: Host = "127.0.0.1",
     no_browser: NoBrowser = False,
     version: Annotated[bool, _flag("--version", "Print the version.")] = False,
+    save_to: SaveTo = None,
+    no_save: NoSave = False,
+    media: Media = None,
 ) -> None:
     """Explore annotator quality. Without a command, this starts the dashboard."""
     if version:
         print(f"crowdagg {ca.__version__}")
         raise typer.Exit
-    context.obj = port, host, no_browser
+    context.obj = port, host, no_browser, Storage(save_to, no_save, media)
     if context.invoked_subcommand is None:
         dashboard(context)
 
@@ -57,11 +68,31 @@ def dashboard(
     port: Port = None,
     host: Host = "",
     no_browser: NoBrowser = False,
+    save_to: SaveTo = None,
+    no_save: NoSave = False,
+    media: Media = None,
 ) -> None:
     """Start the dashboard, with your files if you name some."""
-    from crowdagg_core.cli.launcher import launch
+    first_port, first_host, first_no_browser, first = context.obj  # the options before the word "app"
+    storage = Storage(save_to or first.save, no_save or first.no_save, media or first.media)
+    launcher.launch(
+        files or [], host or first_host, port or first_port, not (no_browser or first_no_browser), storage
+    )
 
-    launch(files or [], host or context.obj[1], port or context.obj[0], not (no_browser or context.obj[2]))
+
+@app.command()
+def projects(
+    id: Annotated[str | None, typer.Argument(help="A project to write as a workspace, with -o.")] = None,
+    folder: Annotated[
+        str | None, typer.Option("--folder", metavar="FOLDER", help="Where they are saved.")
+    ] = None,
+    as_json: Annotated[bool, _flag("--json", "Print JSON.")] = False,
+    output: Annotated[
+        str | None, typer.Option("--output", "-o", metavar="FILE", help="Write to a file.")
+    ] = None,
+) -> None:
+    """List the projects that the dashboard has saved on this machine, or take one out."""
+    show_projects(id, folder, Output(as_json, output, False))
 
 
 @app.command()

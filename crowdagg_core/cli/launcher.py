@@ -3,21 +3,37 @@
 import json
 import os
 import socket
+import sys
+import tempfile
 import threading
 import time
 import webbrowser
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from crowdagg_core.io.datasets import APP_FOLDER
+from crowdagg_core.io.media import MEDIA_SETTING
 from crowdagg_core.io.reading import read_project
+from crowdagg_core.io.saved.folder import LOOPBACK, OFF, SETTING, folder_in_use
 from crowdagg_core.support.errors import ChoiceNeeded, CrowdaggError
 
-_LOOPBACK = ("127.0.0.1", "localhost", "::1")
+
+@dataclass(frozen=True)
+class Storage:
+    """The folders that the host names."""
+
+    save: str | None = None
+    no_save: bool = False
+    media: str | None = None
 
 
-def launch(files: list[str], host: str, port: int | None, open_browser: bool) -> None:
+def launch(
+    files: list[str], host: str, port: int | None, open_browser: bool, storage: Storage | None = None
+) -> None:
     from streamlit.web import cli
+
+    _prepare(storage or Storage(), own_machine=host in LOOPBACK)
 
     if files:
         with suppress(ChoiceNeeded):  # the Load page asks
@@ -28,7 +44,7 @@ def launch(files: list[str], host: str, port: int | None, open_browser: bool) ->
     url = f"http://{f'[{reachable}]' if ':' in reachable else reachable}:{port}"
     arguments = ["run", str(APP_FOLDER / "app.py"), "--server.address", host, "--server.port", str(port)]
     arguments += ["--logger.level", "warning"]
-    if host not in _LOOPBACK:
+    if host not in LOOPBACK:
         arguments += ["--server.allowedHosts", "*"]
         print(
             f"Anyone who can reach port {port} of this machine can use the dashboard"
@@ -36,6 +52,27 @@ def launch(files: list[str], host: str, port: int | None, open_browser: bool) ->
         )
     threading.Thread(target=_announce, args=(reachable, port, url, open_browser), daemon=True).start()
     cli.main(arguments, prog_name="crowdagg")
+
+
+def _prepare(storage: Storage, *, own_machine: bool) -> None:
+    if storage.save and storage.no_save:
+        raise CrowdaggError("Give --save-to or --no-save, not both.")
+    if storage.save or storage.no_save:
+        os.environ[SETTING] = os.path.abspath(storage.save) if storage.save else OFF
+    if storage.media:
+        if not os.path.isdir(storage.media):
+            raise CrowdaggError(f"--media needs a folder, and {storage.media} is none.")
+        os.environ[MEDIA_SETTING] = os.path.abspath(storage.media)
+    if folder := folder_in_use(own_machine=own_machine):
+        try:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=folder).close()
+        except OSError as error:
+            cause = f"Projects cannot be saved in {folder}: {error.strerror}."
+            if SETTING in os.environ:
+                raise CrowdaggError(cause) from None
+            print(cause, "Nothing will be saved; --save-to names another folder.", file=sys.stderr)
+            os.environ[SETTING] = OFF
 
 
 def _free_port(host: str, wanted: int | None) -> int:

@@ -23,6 +23,7 @@ from crowdagg_core.support.strings import Strings
 if TYPE_CHECKING:
     from crowdagg_core.model.rulings import Ruling
     from crowdagg_core.model.view import Origin
+    from crowdagg_core.model.viewing import Unruled
 
 T = TypeVar("T")
 GOLD_SOURCES = ("", "file", "ruling", "annotator", "sample")
@@ -206,12 +207,16 @@ class Annotations:
     narrowed: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     idle_rulings: tuple["Ruling", ...] = ()  # those that say nothing about the items and labels in view
     named: bool = True  # otherwise nobody knows who gave which answer, and `annotators` only numbers them
-    # `dataclasses.replace` carries neither of these over, since changed data has another past and results.
+    # `dataclasses.replace` carries none of these over, since changed data has another past and results.
     origin: "Origin | None" = field(default=None, init=False)
+    unruled: "Unruled | None" = field(default=None, init=False)
     cached: Cache = field(default_factory=Cache, init=False)
 
-    def share_results_with(self, other: "Annotations") -> None:
+    def share_results_with(self, other: "Annotations", *, same_labels: bool = False) -> None:
         """Nothing in the cache depends on rulings or on the method in use, so these keep it."""
+        if same_labels and np.array_equal(self.scoring_gold, other.scoring_gold):
+            known = ("_evidence", "counts", "labels_per_item", "workload", "label_totals")
+            vars(self).update({name: vars(other)[name] for name in known if name in vars(other)})
         if self._evidence == other._evidence:
             object.__setattr__(self, "cached", other.cached)
 

@@ -32,15 +32,17 @@ def with_batch(project: Project, batch: Project, name: str) -> Addition:
     """`name` is the batch's, unless its answers name their own."""
     if not all(data.named for data in (*project.values(), *batch.values())):
         raise CrowdaggError(Message("needs-names", analysis=Message("adding-a-batch")))
+    renamed = []
     if not project.keys() & batch.keys():
         if len(project) > 1 or len(batch) > 1:
             raise CrowdaggError(
                 Message("batch-of-other-questions", new=batch.questions, old=project.questions)
             )
+        renamed.append(Message("batch-other-question", new=batch.questions[0], old=project.questions[0]))
         batch = replace(batch, answers={project.questions[0]: batch.first})
     old_texts, new_texts = _descriptions(project, batch)
     ids, by_text, clashing = _ids_in_the_project(old_texts, new_texts, name)
-    answers, news = dict(project), []
+    answers, news = dict(project), renamed
     for question, new in batch.items():
         answers[question], own = _joined(project.get(question), new, ids, name)
         news += [Message("of-question", question=question, message=n) for n in own] if len(batch) > 1 else own
@@ -85,7 +87,9 @@ def _descriptions(project: Project, batch: Project) -> tuple[dict[str, str], dic
         tells = all(len(cell) >= _TELLING and not cell.isdecimal() for cell in new.values())
         is_distinct = len(set(new.values())) > 0.9 * len(new)
         if tells and is_distinct and len(_owners(old, new)) > max(len(_owners(*best)), 1):
-            best = old, new
+            # Where the project lacks the column, an id alone would match whatever the texts say.
+            lacking = {item for item in old.keys() & new.keys() if not old[item]}
+            best = old | {i: before[""][i] for i in lacking}, new | {i: after[""][i] for i in lacking}
     return best
 
 
@@ -116,7 +120,8 @@ def _ids_in_the_project(
             ids[item], by_text = owners[text], by_text + 1
         else:
             ids[item], clashing = item, clashing + (item in old)
-            while ids[item] in old:
+            # The same batch added again finds the ids that it got before.
+            while (ids[item] != item and ids[item] in new) or old.get(ids[item], text) != text:
                 ids[item] += f" ({name})"
     return ids, by_text, clashing
 

@@ -63,10 +63,20 @@ def with_rows(data: Annotations, rows: Rows, *, keep_first: bool = False) -> Ann
     repeated = (rows.item[1:] == rows.item[:-1]) & (rows.annotator[1:] == rows.annotator[:-1])
     if not repeated.any():
         return replace(data, rows=rows, earlier=None)
+    rows = _repeats_by_time(rows, repeated)
     if keep_first:
         return replace(data, rows=rows.take(~np.append(False, repeated)), earlier=None)
     replaced = np.append(repeated, False)
     return replace(data, rows=rows.take(~replaced), earlier=rows.take(replaced))
+
+
+def _repeats_by_time(rows: Rows, repeated: Array) -> Rows:
+    """Where all of someone's answers to an item have a time, the last is the latest."""
+    if rows.time is None:
+        return rows
+    group = np.append(0, np.cumsum(~repeated))
+    is_timed = np.bincount(group, np.isnan(rows.time))[group] == 0
+    return rows.take(np.lexsort((np.where(is_timed, rows.time, 0), group)))
 
 
 def only_annotators(data: Annotations, codes: Array) -> Annotations:

@@ -37,22 +37,23 @@ class Ruling(tuple[str, str]):
     """The pair (item, label). It remembers its `lens`, so that 'yes' to joy never becomes 'yes' to anger."""
 
     lens: Lens
+    note: str
 
-    def __new__(cls, item: Any, label: str | None = None, lens: Lens | None = None) -> Any:
+    def __new__(cls, item: Any, label: str | None = None, lens: Lens | None = None, note: str = "") -> Any:
         if lens is None:  # `dataclasses.asdict` copies a tuple by calling its class on the parts
             return tuple(item)
         ruling = super().__new__(cls, (str(item), str(label)))
-        ruling.lens = lens
+        ruling.lens, ruling.note = lens, str(note)
         return ruling
 
-    def __getnewargs__(self) -> tuple[str, str, Lens]:
-        return self[0], self[1], self.lens
+    def __getnewargs__(self) -> tuple[str, str, Lens, str]:
+        return self[0], self[1], self.lens, self.note
 
     def __eq__(self, other: object) -> bool:
         return (
             tuple(self) == other
             if type(other) is tuple
-            else (isinstance(other, Ruling) and (*self, self.lens) == (*other, other.lens))
+            else (isinstance(other, Ruling) and self.__getnewargs__() == other.__getnewargs__())
         )
 
     def __ne__(self, other: object) -> bool:
@@ -61,9 +62,10 @@ class Ruling(tuple[str, str]):
     __hash__ = tuple.__hash__
 
     def to_list(self, usual: Lens) -> list[Any]:
-        """For JSON: the item, the label, and the lens unless it is the usual one."""
+        """For JSON: the item, the label, then the lens unless it is the usual one, and any note."""
         lens = {"member": self.lens.member, "level": list(self.lens.level)}
-        return [*self] if self.lens == usual else [*self, lens]
+        more = ({} if self.lens == usual else lens) | ({"note": self.note} if self.note else {})
+        return [*self, more] if more else [*self]
 
 
 def as_rulings(given: Mapping[Any, Any] | Iterable[Any], lens: Lens) -> tuple[Ruling, ...]:
@@ -72,7 +74,9 @@ def as_rulings(given: Mapping[Any, Any] | Iterable[Any], lens: Lens) -> tuple[Ru
     for entry in given.items() if hasattr(given, "items") else given:
         if not isinstance(entry, Ruling):
             item, label, *own = entry
-            entry = Ruling(item, label, Lens(own[0]["member"], tuple(own[0]["level"])) if own else lens)
+            more = own[0] if own else {}
+            through = Lens(more["member"], tuple(more["level"])) if "level" in more else lens
+            entry = Ruling(item, label, through, more.get("note", ""))
         found.pop((entry[0], entry.lens), None)  # the order says which ruling is the newer
         found[entry[0], entry.lens] = entry
     return tuple(found.values())

@@ -8,7 +8,7 @@ from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.model.rulings import Lens, Ruling, as_rulings
 from crowdagg_core.model.scales import SCALES, UnsaidScale
 from crowdagg_core.model.scheme import GAP, Level, Scheme
-from crowdagg_core.model.viewing import viewed
+from crowdagg_core.model.viewing import ruled, unruled
 from crowdagg_core.support.errors import CrowdaggError
 from crowdagg_core.support.messages import Message
 
@@ -65,7 +65,8 @@ class View:
         Whether the models count with the people.
     rulings : mapping of item to label
         An expert's decisions. Each belongs to the member or level of the view that it was given to. It
-        overrides the final label, and leaves gold as it is.
+        overrides the final label, and leaves gold as it is. In a list, `(item, label, {"note": text})` gives
+        one a note.
     score_rulings : bool
         Whether accuracy is scored on rulings too.
     kind : str, optional
@@ -155,6 +156,20 @@ class View:
         joined |= {name: tuple(dict.fromkeys(values)) for name, values in joined.items() if name in _NAMES}
         return replace(self, **joined)
 
+    def overwrites(self, now: "View", seen: "View") -> bool:
+        """Whether going from `now` to this view would take back a choice that was made since `seen`."""
+        for name in (f.name for f in fields(self)):
+            new, current, old = (getattr(view, name) for view in (self, now, seen))
+            if new == current or current == old:
+                continue
+            if (
+                not isinstance(current, tuple)
+                or name in ("order", "level")
+                or set(current) - set(old) - set(new)
+            ):
+                return True
+        return False
+
     def before_levels(self) -> "View":
         """This view with every facet still there, for analyses that go through the levels themselves."""
         return replace(self, level=(), merged=(), order=(), scale="nominal") if self.level else self
@@ -178,8 +193,21 @@ class View:
         if not isinstance(raw, Annotations):
             return raw.alike(self).apply(raw)
         raw, view = self.unwound(raw)
-        data = viewed(raw, view)
+        data = ruled(unruled(raw, view), view)
         object.__setattr__(data, "origin", Origin(raw, view))
+        return data
+
+    def in_place_of(self, earlier: Annotations) -> Annotations | None:
+        """This view of the same raw data, if only its rulings differ. That is quick at any size."""
+        if (
+            not (earlier.origin and earlier.unruled)
+            or replace(earlier.origin.view, rulings=self.rulings) != self
+        ):
+            return None
+        raw, _ = earlier.origin
+        data = ruled(earlier.unruled, self)
+        object.__setattr__(data, "origin", Origin(raw, self))
+        data.share_results_with(earlier, same_labels=True)
         return data
 
     def unwound(self, data: Annotations) -> Origin:
@@ -214,7 +242,7 @@ class View:
         first, second = dict(self.renamed), dict(later.renamed)
         renamed = second | {old: second.get(new, new) for old, new in first.items()}
         joined = replace(self, **single, renamed=tuple(renamed.items()))
-        rulings = [tuple(r) if r.lens == later.lens else r for r in later.rulings]
+        rulings = [ruling.to_list(later.lens) for ruling in later.rulings]
         return joined.adding(**{name: getattr(later, name) for name in lists}, rulings=rulings)
 
 

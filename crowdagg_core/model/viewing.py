@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -23,7 +23,14 @@ if TYPE_CHECKING:
     from crowdagg_core.model.view import View
 
 
-def viewed(raw: Annotations, view: "View") -> Annotations:
+class Unruled(NamedTuple):
+    """Data under every choice but the rulings, and what those need to find their labels in it."""
+
+    data: Annotations
+    translation: Translation
+
+
+def unruled(raw: Annotations, view: "View") -> Unruled:
     """Each choice is checked against the raw data, so that one choice cannot make another invalid."""
     view = _respelt(view, raw.categories)
     data = _choose_annotators(_clean(raw, view), view, raw)
@@ -41,11 +48,8 @@ def viewed(raw: Annotations, view: "View") -> Annotations:
     if scale in ORDERED_SCALES and view.gaps_as_category:
         raise CrowdaggError(Message("gaps-on-scale", scale=scale))
     data = on_scale(data, scale)
-    if view.rulings:
-        in_view = {name: merged[seen] for name, seen in lens.names(given).items()}
-        data = apply_rulings(data, view.rulings, Translation(given, dict(view.renamed), lens, in_view))
-    data = with_sample_as_gold(data, view.sample)
-    return replace(
+    in_view = {name: merged[seen] for name, seen in lens.names(given).items()}
+    data = replace(
         data,
         kind=view.kind or raw.kind,
         method=view.method or raw.method,
@@ -53,8 +57,16 @@ def viewed(raw: Annotations, view: "View") -> Annotations:
         ties_split=view.ties_split and raw.ties_split,
         counts_repeats=view.repeats == "all" or (view.repeats == "last" and raw.counts_repeats),
         scores_rulings=view.score_rulings or raw.scores_rulings,
-        notices=(*_still_open(raw, view), *_effects(raw, view, bare), *_of_rulings(data, lens)),
+        notices=(*_still_open(raw, view), *_effects(raw, view, bare)),
     )
+    return Unruled(data, Translation(given, dict(view.renamed), lens, in_view))
+
+
+def ruled(before: Unruled, view: "View") -> Annotations:
+    data = with_sample_as_gold(apply_rulings(before.data, view.rulings, before.translation), view.sample)
+    data = replace(data, notices=(*data.notices, *_of_rulings(data, before.translation.lens)))
+    object.__setattr__(data, "unruled", before)
+    return data
 
 
 def _respelt(view: "View", known: Categories) -> "View":

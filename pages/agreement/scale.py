@@ -7,6 +7,7 @@ import streamlit as st
 from crowdagg_core.model.scales import ORDERED_SCALES, SET_SCALES
 from crowdagg_core.model.scheme import GAP
 from crowdagg_core.model.view import View
+from pages.session.drawn import if_current
 from pages.session.store import me
 from pages.session.work import compute
 from pages.widgets import controls
@@ -67,5 +68,6 @@ def scales_form() -> None:
                 me().problem = "Nothing changed. Choose at least one question to set."
             else:
                 some = workspace.project.only(chosen)
-                me().change_all(workspace.views.on_scale(some, scale=scale, order=order, missing=missing))
+                views = workspace.views.on_scale(some, scale=scale, order=order, missing=missing)
+                if_current(lambda: me().change_all(views), to_the_step=True)
             st.rerun()

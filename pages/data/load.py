@@ -26,6 +26,8 @@ with show.tab(
         "Next batch": projects.next_batch,
         "Your projects": projects.listing,
     }[source]()
+    if source in ("Your files", "Your projects"):
+        say(projects.where_kept(), quiet=True)
 
 with st.container():
     with show.refusals():

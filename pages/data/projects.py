@@ -4,34 +4,34 @@ import streamlit as st
 
 from crowdagg_core.io.reading import ReadOptions, Source
 from crowdagg_core.io.reading.adding import add_files
-from crowdagg_core.io.workspace import SUFFIX
-from crowdagg_core.presentation.export.snippet import Origin
+from crowdagg_core.io.workspace import Workspace
 from crowdagg_core.presentation.wording import counted
 from crowdagg_core.support.strings import shortened
 from pages.session import loading
+from pages.session.drawn import is_current
+from pages.session.loaded import AS_WORKSPACE, Loaded
 from pages.session.store import me
-from pages.session.visitor import Loaded
 from pages.session.work import compute
 from pages.widgets import show
 from pages.widgets.text import answer, say
 
 
+def where_kept() -> str:
+    if folder := me().folder:
+        return f"Your projects are saved as they change, in {folder.parent}. They belong to this browser."
+    return "This server saves nothing. To keep a project, save it as a workspace on the Export page."
+
+
 def listing() -> None:
     visitor = me()
-    say(
-        "Projects are kept in the server's memory only. To keep one for longer, save it as a "
-        "workspace on the Export page.",
-        quiet=True,
-    )
-    for own in (visitor.loaded, *reversed(visitor.others)):
+    for own in visitor.projects:
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             _row(own)
 
 
 def _row(own: Loaded) -> None:
-    visitor, (project, views) = me(), (own.workspace.project, own.workspace.views)
-    rulings = sum(len(views.of(question).rulings) for question in project)
-    answer(shortened(own.title, 60), f"{project.summary}; {counted(rulings, 'ruling')}.", size=1)
+    visitor, about = me(), own.about
+    answer(shortened(own.title, 60), f"{about['summary']}; {counted(about['rulings'], 'ruling')}.", size=1)
     is_open = own is visitor.loaded
     st.button(
         "It is open" if is_open else "Open",
@@ -43,7 +43,10 @@ def _row(own: Loaded) -> None:
     with st.popover("Rename"):
         key = f"name {own.id}"
         st.text_input(
-            "Name", own.title, key=key, on_change=lambda: setattr(own, "name", st.session_state[key].strip())
+            "Name",
+            own.title,
+            key=key,
+            on_change=lambda: visitor.rename_project(own.id, st.session_state[key]),
         )
     with st.popover("Delete"):
         say("This removes the project with its choices and rulings. It cannot be undone.")
@@ -84,13 +87,11 @@ def next_batch() -> None:
         )
         for text in news:
             say(text)
-        # `after` was made in this very run, so it has the rulings of other tabs too.
-        if (
-            st.button("Add to this project", type="primary")
-            and st.session_state["batch drawn for"] == visitor.loaded.id
-        ):
-            origin = Origin([f"workspace{SUFFIX}"], is_workspace=True)
-            loading.open_workspace(after, origin, same_project=True)
-            visitor.batch = ()
+        if st.button("Add to this project", type="primary"):
+            with visitor.lock:
+                if is_current():
+                    # With the rulings that other tabs have made while the batch was read.
+                    joined = Workspace.of(after.project, visitor.workspace.views, after.raw.question)
+                    loading.open_workspace(joined, AS_WORKSPACE, same_project=True)
+                    visitor.batch = ()
             st.rerun()
-    st.session_state["batch drawn for"] = visitor.loaded.id

@@ -14,6 +14,7 @@ from crowdagg_core.presentation.findings.labels import switch_to_challenger
 from crowdagg_core.presentation.kinds import presenter_of
 from crowdagg_core.presentation.wording import counted, listed, percent
 from pages.labels.settings import controls_for
+from pages.session import drawn
 from pages.session.store import me
 from pages.session.work import compute
 from pages.widgets import controls, page, show
@@ -57,7 +58,7 @@ result = compute(compare, data, methods, doing="Running the methods", partial_wi
 with lead:
     answer(*presenter_of(data).scores_in_words(result))
     if action := switch_to_challenger(result):
-        st.button(action.title, on_click=controls.change, args=(action.applied_to,), type="primary")
+        st.button(action.title, on_click=drawn.change, args=(action.applied_to,), type="primary")
 draw(result, "accuracy")
 with st.container():
     if not result.scored:

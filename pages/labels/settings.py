@@ -7,8 +7,8 @@ import streamlit as st
 
 from crowdagg_core.analysis.aggregation import METHODS, Method
 from crowdagg_core.model.view import View
+from pages.session import drawn
 from pages.session.store import me
-from pages.widgets import controls
 from pages.widgets.text import say
 
 
@@ -38,4 +38,4 @@ def _set(method: Method, name: str, key: str) -> None:
         own = method.checked(dict(settings.get(method.id, ())) | {name: st.session_state[key]})
         return replace(view, settings=tuple((settings | {method.id: tuple(own.items())}).items()))
 
-    controls.change(changed)
+    drawn.change(changed)

@@ -2,13 +2,25 @@
 
 import re
 import secrets
+from collections.abc import Mapping
+from pathlib import Path
 
 import streamlit as st
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from crowdagg_core.io.saved.folder import LOOPBACK, folder_in_use
+
 NAME = "crowdagg_visitor"
+_RUN = secrets.token_hex(4)  # begins every token that this server hands out
+_LIFETIME = 400 * 24 * 3600  # seconds; browsers keep no cookie for longer
+
+
+def saving_folder(headers: Mapping[str, str]) -> Path | None:
+    """Where projects are saved. A request that came through a proxy is from a room, even on loopback."""
+    proxied = any(name in headers for name in ("forwarded", "x-forwarded-for", "x-real-ip"))
+    return folder_in_use(own_machine=st.get_option("server.address") in LOOPBACK and not proxied)
 
 
 def _is_token(value: object) -> bool:
@@ -22,8 +34,15 @@ class VisitorCookie:
         self.app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http" or _is_token(HTTPConnection(scope).cookies.get(NAME)):
+        if scope["type"] != "http":
             return await self.app(scope, receive, send)
+        request = HTTPConnection(scope)
+        token = request.cookies.get(NAME)
+        # Saved projects outlive the browser's session, so the cookie does too, and each visit renews it.
+        lasting = f"; Max-Age={_LIFETIME}" if saving_folder(request.headers) else ""
+        if _is_token(token) and not lasting:
+            return await self.app(scope, receive, send)
+        token = token if _is_token(token) else _RUN + secrets.token_hex(28)
 
         async def with_cookie(message: Message) -> None:
             if message["type"] == "http.response.start":
@@ -32,7 +51,7 @@ class VisitorCookie:
                     secure = "; Secure" if scope["scheme"] == "https" else ""
                     headers.append(
                         "set-cookie",
-                        f"{NAME}={secrets.token_hex(32)}; Path=/; HttpOnly; SameSite=Lax{secure}",
+                        f"{NAME}={token}; Path=/; HttpOnly; SameSite=Lax{secure}{lasting}",
                     )
                     headers["cache-control"] = (
                         "no-store"  # a shared cache must not hand one cookie to two people
@@ -46,3 +65,11 @@ def visitor_token() -> str:
     """Without a cookie, the data lasts as long as the browser tab's connection."""
     token = st.context.cookies.get(NAME)
     return str(token) if _is_token(token) else st.session_state.setdefault("token", secrets.token_hex(32))
+
+
+def has_cookie() -> bool:
+    return _is_token(st.context.cookies.get(NAME))
+
+
+def is_from_before_a_restart() -> bool:
+    return has_cookie() and not visitor_token().startswith(_RUN)

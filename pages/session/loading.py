@@ -14,11 +14,14 @@ from crowdagg_core.io.workspace.rereading import carried_over
 from crowdagg_core.presentation.export.snippet import Origin
 from crowdagg_core.support.errors import ChoiceNeeded, CrowdaggError, DoubtfulReading, LimitExceeded
 from pages.session.cookie import visitor_token
+from pages.session.drawn import is_current
+from pages.session.loaded import size_of
 from pages.session.store import STORE, me
 from pages.session.uploads import Upload, taken_from
-from pages.session.visitor import size_of
 from pages.session.work import compute
 from pages.widgets.text import literal, say
+
+_A_NEW_HISTORY = 40_000  # bytes
 
 
 def uploader(label: str, name: str, receive: Callable[[tuple[Source, ...]], None], **options: Any) -> None:
@@ -50,12 +53,14 @@ def receive_files(sources: tuple[Source, ...]) -> None:
 
 def receive_side(role: str, source: Source, upload: Upload | None = None) -> None:
     visitor = me()
+    if not upload and not is_current():
+        return
     upload = upload or replace(visitor.upload or Upload(base=visitor.workspace.project), keeps_view=True)
     visitor.attempt = replace(upload, sides={**upload.sides, role: source})
 
 
 def remove_side(role: str) -> None:
-    if upload := me().upload:
+    if is_current() and (upload := me().upload):
         me().attempt = replace(
             upload, sides={k: v for k, v in upload.sides.items() if k != role}, keeps_view=True
         )
@@ -64,21 +69,26 @@ def remove_side(role: str) -> None:
 def join_earlier_files() -> None:
     visitor = me()
     latest, earlier = visitor.attempt or visitor.upload, visitor.earlier_files
-    if latest and earlier:
+    if latest and earlier and is_current():
         by_name = {source.name: source for source in (*earlier.sources, *latest.sources)}
         # The earlier files' project goes on, with its choices and rulings.
-        home = next((own for own in visitor.others if own.upload is earlier), None)
+        home = next(
+            (own for own in visitor.others if any(s.upload is earlier for s in own.sources.values())), None
+        )
         if home:
             lone = visitor.loaded
             visitor.open_project(home.id)
-            if not lone.history:
+            if not lone.position:
                 visitor.delete_project(lone.id)
+            else:
+                visitor.news = f"What you chose about '{lone.title}' alone stays in a project of its own."
         joined = replace(earlier, sources=tuple(by_name.values()), keeps_view=visitor.upload is earlier)
         visitor.attempt, visitor.earlier_files = joined, None
 
 
 def try_again(upload: Upload | None) -> None:
-    me().attempt = upload
+    if not (upload and upload.keeps_view) or is_current():
+        me().attempt = upload
 
 
 def open_workspace(
@@ -90,17 +100,12 @@ def open_workspace(
     same_project: bool = False,
 ) -> None:
     visitor = me()
-    kept = [*visitor.others, *[visitor.loaded] * (visitor.loaded.is_worth_keeping and not same_project)]
-    needed = sum(
-        size_of(project) for project in (workspace.project, *(own.workspace.project for own in kept))
-    )
-    room = STORE.make_room(visitor, needed + (upload.size if upload else 0))
+    # The open project gives its memory to the new one, and keeps only its history.
+    held = visitor.size - size_of(visitor.workspace.project) * (visitor.reading is None or same_project)
+    STORE.make_room(visitor, held + size_of(workspace.project) + _A_NEW_HISTORY)
     visitor.open(workspace, origin, upload, reading, same_project=same_project)
     visitor.attempt = None
-    if visitor.size > room:
-        for own in (visitor.loaded, *visitor.others):
-            own.before = None
-    if visitor.size > room or upload is None:
+    if upload is None:
         visitor.earlier_files = None
 
 
@@ -129,8 +134,12 @@ def open_named(name: str) -> None:
 def forget_button() -> None:
     with st.popover("Forget my data", icon=":material/delete:"):
         say(
-            "This removes your data and choices from the server now. "
-            f"Otherwise they go {STORE.hours:g} hours after your last visit."
+            "This removes all your projects with their rulings, and cannot be undone. "
+            + (
+                "They are deleted from the disk too."
+                if me().folder
+                else f"Otherwise they go {STORE.hours:g} hours after your last visit."
+            )
         )
         st.button("Forget it now", type="primary", on_click=STORE.forget, args=(visitor_token(),))
 
@@ -143,13 +152,15 @@ def read_attempt() -> None:
     try:
         STORE.make_room(visitor, attempt.size)
         reading = compute(Upload.read, attempt, doing="Reading")
-        open_workspace(
-            _with_choices(attempt, reading),
-            attempt.origin(visitor.origin),
-            attempt,
-            reading,
-            same_project=attempt.keeps_view,
-        )
+        with visitor.lock:  # another tab may have ruled, or taken these files, while they were read
+            if visitor.attempt is attempt:
+                open_workspace(
+                    _with_choices(attempt, reading),
+                    attempt.origin(visitor.origin),
+                    replace(attempt, from_launcher=False) if attempt.from_launcher else attempt,
+                    reading,
+                    same_project=attempt.keeps_view,
+                )
     except DoubtfulReading as question:
         _ask_for_a_reading(attempt, question)
     except ChoiceNeeded as question:

@@ -1,12 +1,17 @@
-"""All visitors, in memory only, bounded in size and age."""
+"""All visitors in memory, bounded in size and age."""
 
 import threading
 import time
 from collections import OrderedDict
+from collections.abc import Callable
 
+import streamlit as st
+
+from crowdagg_core.io.saved.folder import folder_of
 from crowdagg_core.support import limits
-from crowdagg_core.support.errors import LimitExceeded
-from pages.session.cookie import visitor_token
+from crowdagg_core.support.errors import CrowdaggError, LimitExceeded
+from pages.session import tabs
+from pages.session.cookie import has_cookie, is_from_before_a_restart, saving_folder, visitor_token
 from pages.session.uploads import opened_by_launcher
 from pages.session.visitor import Visitor
 
@@ -21,15 +26,16 @@ class Store:
         self._expired: OrderedDict[str, None] = OrderedDict()
         self._lock = threading.RLock()
 
-    def visitor(self, token: str) -> Visitor:
+    def visitor(self, token: str, arrive: Callable[[], Visitor] = Visitor) -> Visitor:
         with self._lock:
             known = self._visitors.get(token)
             if known is None or self._is_stale(known):
                 self.sweep()
-                known = self._visitors[token] = Visitor()
+                known = self._visitors[token] = arrive()
                 known.expired = token in self._expired
-                known.attempt = None if known.expired else opened_by_launcher()
                 self._expired.pop(token, None)
+                if not known.expired:
+                    _offer_launch_files(known)
             known.seen_at = time.monotonic()
             return known
 
@@ -42,7 +48,7 @@ class Store:
             browsing = [token for token, visitor in by_age if not visitor.has_work]
             for token in {*browsing[_MOST_BROWSING:], *(token for token, v in by_age if self._is_stale(v))}:
                 gone = self._visitors.pop(token)
-                if gone.has_work or gone.expired:
+                if (gone.has_work and not gone.folder) or gone.expired:
                     self._expired[token] = None
             while len(self._expired) > _MOST_REMEMBERED:
                 self._expired.popitem(last=False)
@@ -70,7 +76,34 @@ class Store:
 
     def forget(self, token: str) -> None:
         with self._lock:
-            self._visitors[token] = Visitor()
+            if (gone := self._visitors.get(token)) is None:
+                return
+            try:
+                gone.forget()
+                problem = None
+            except (CrowdaggError, OSError) as error:
+                problem = f"Not everything could be removed from {gone.folder}: {error}"
+            self._visitors[token] = fresh = Visitor(gone.folder)
+            fresh.problem = problem
+            fresh.news = (
+                None
+                if problem
+                else (
+                    "Your projects, rulings and files have been removed"
+                    + ", from the disk too" * bool(gone.folder)
+                    + "."
+                )
+            )
+        tabs.refresh(gone.tabs)
+
+
+def _offer_launch_files(visitor: Visitor) -> None:
+    """The same files as in an earlier run go on as the project that they became."""
+    upload = opened_by_launcher()
+    if saved := visitor.project_of(upload):
+        visitor.open_project(saved.id)
+    else:
+        visitor.attempt = upload
 
 
 STORE = Store(limits.setting("CROWDAGG_STORE_MB", 8_000), limits.setting("CROWDAGG_STORE_HOURS", 12))
@@ -78,4 +111,16 @@ threading.Thread(target=STORE.sweep_forever, daemon=True, name="crowdagg store")
 
 
 def me() -> Visitor:
-    return STORE.visitor(visitor_token())
+    return STORE.visitor(visitor_token(), _arrive)
+
+
+def _arrive() -> Visitor:
+    """Without a cookie nobody could come back to what is saved."""
+    root = saving_folder(st.context.headers) if has_cookie() else None
+    visitor = Visitor(root and folder_of(root, visitor_token()))
+    if not root and is_from_before_a_restart():
+        visitor.news = (
+            "The server has been restarted since your first visit, and it saves nothing. If you had work "
+            "here that is now missing, load your files or workspace again."
+        )
+    return visitor

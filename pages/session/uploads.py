@@ -1,8 +1,10 @@
 """What a visitor has handed in, kept so that it can be read again with other options."""
 
+import hashlib
 import json
 import os
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
@@ -27,10 +29,21 @@ class Upload:
     options: ReadOptions = field(default_factory=ReadOptions)
     base: Project | None = None
     keeps_view: bool = False
+    from_launcher: bool = False  # it is read on whichever page the visitor arrives
+
+    @property
+    def files(self) -> tuple[Source, ...]:
+        return *self.sources, *self.sides.values()
 
     @property
     def size(self) -> int:
-        return sum(len(source.content) for source in (*self.sources, *self.sides.values()))
+        return sum(len(source.content) for source in self.files)
+
+    @cached_property
+    def digest(self) -> str:
+        """The same for the same files, whatever they are called."""
+        each = sorted(hashlib.sha256(source.content).digest() for source in self.files)
+        return hashlib.sha256(b"".join(each)).hexdigest()
 
     @property
     def is_workspace(self) -> bool:
@@ -77,4 +90,5 @@ def taken_from(uploaded: list[Any]) -> tuple[Source, ...]:
 def opened_by_launcher() -> Upload | None:
     """The files named in `crowdagg app FILE`."""
     paths = json.loads(os.environ.get("CROWDAGG_OPEN", "[]"))
-    return Upload(tuple(source for path in paths for source in from_path(path))) if paths else None
+    sources = tuple(source for path in paths for source in from_path(path))
+    return Upload(sources, from_launcher=True) if sources else None

@@ -1,117 +1,70 @@
-"""One visitor's project, choices and results."""
+"""One visitor: their projects, the one that is open, and files that wait to be read."""
 
-import secrets
 import threading
 import time
-from collections import OrderedDict
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
 from crowdagg_core.io.datasets import open_dataset
 from crowdagg_core.io.reading import Reading, Source
+from crowdagg_core.io.saved.folder import histories_in
 from crowdagg_core.io.workspace import Workspace
 from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.model.project import Project, ProjectView
 from crowdagg_core.model.view import View
 from crowdagg_core.presentation.export.snippet import Origin
 from crowdagg_core.presentation.messages import for_screen
+from crowdagg_core.presentation.wording import counted, listed
 from crowdagg_core.support.errors import CrowdaggError
+from pages.session.loaded import Loaded, Provenance
 from pages.session.results import Results
 from pages.session.uploads import Upload
 
 FIRST_SAMPLE = "crowd"
-_BYTES_PER_LABEL = 250  # the data, and the results of all pages for two views
-_UNDO_STEPS = 200
-_LARGE = 200_000  # labels
-
-
-def size_of(project: Project) -> int:
-    texts = [column for data in project.values() for column in (data.items.names, data.items.text)]
-    texts += project.item_columns.columns.values() if project.item_columns else []
-    labels = sum(len(data.rows) for data in project.values())
-    return _BYTES_PER_LABEL * labels + sum(column.nbytes for column in texts if column is not None)
-
-
-@dataclass(eq=False)
-class Loaded:
-    """A project with its choices, where it came from, and what has been computed for it."""
-
-    workspace: Workspace
-    origin: Origin
-    upload: Upload | None = None
-    reading: Reading | None = None
-    history: list[Workspace] = field(default_factory=list)
-    undone: list[Workspace] = field(default_factory=list)
-    before: "Loaded | None" = None  # the same project before its files were read again, or a batch came
-    name: str = ""
-    id: str = field(default_factory=lambda: secrets.token_hex(8))
-    _results: OrderedDict[tuple[str, View], Results] = field(default_factory=OrderedDict)
-    _viewed: tuple[ProjectView, Project] | None = None
-    _lock: threading.RLock = field(default_factory=threading.RLock)  # the tabs of a browser share all this
-
-    @property
-    def title(self) -> str:
-        return self.name or self.workspace.project.title
-
-    @property
-    def is_worth_keeping(self) -> bool:
-        """An untouched sample can be opened again."""
-        return bool(self.history or self.undone or self.before or self.name or not self.origin.dataset)
-
-    def saved(self) -> bytes:
-        """The workspace as it is now, with what other tabs have done."""
-        return self.workspace.to_bytes()
-
-    def viewed(self, views: ProjectView) -> Project:
-        """The project under these choices. A question whose choices are the same keeps its results."""
-        with self._lock:
-            if self._viewed and self._viewed[0] == views:
-                return self._viewed[1]
-            keys = {name: (name, views.of(name)) for name in self.workspace.project}
-            known = {
-                name: data
-                for name, key in keys.items()
-                if key in self._results and (data := self._results[key].data)
-            }
-            project = views.apply(self.workspace.project, known)
-            for name, data in project.items():
-                if self._viewed and name in self._viewed[1] and name not in known:
-                    data.share_results_with(self._viewed[1][name])
-                self._results.setdefault(keys[name], Results(data))
-                self._results.move_to_end(keys[name])
-            while len(self._results) > len(project) + (1 if project.n_annotations > _LARGE else 4):
-                self._results.popitem(last=False)
-            self._viewed = views, project
-            return project
-
-    def results(self) -> Results:
-        with self._lock:
-            workspace = self.workspace
-            self.viewed(workspace.views)
-            return self._results[workspace.raw.question, workspace.view]
-
-    def settle(self, views: ProjectView, question: str) -> None:
-        """Take these choices, with this question open or, if they leave it no answer, another."""
-        with self._lock:
-            project = self.viewed(views)
-            question = question if question in project else project.questions[0]
-            self.workspace = Workspace.of(self.workspace.project, views, question)
-
-    def forget_results(self) -> None:
-        with self._lock:
-            self._results, self._viewed = OrderedDict(), None
 
 
 class Visitor:
-    def __init__(self) -> None:
+    """With a `folder`, the projects are saved there, and those that it holds are taken up."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self.folder = folder
         self.seen_at = time.monotonic()
+        self.lock = threading.RLock()  # held from the check of a click to its change
+        self.tabs: set[str] = set()  # Streamlit's sessions
         self.teaching = Results()  # apart from the data's results, which a lesson must not push out
         self.attempt: Upload | None = None  # not read yet, or waiting for an answer
         self.earlier_files: Upload | None = None
         self.batch: tuple[Source, ...] = ()  # shown, but not added yet
+        self.decisions: Source | None = None  # a disagreement sheet that is shown, but not taken yet
         self.problem: str | None = None
+        self.news: str | None = None
         self.expired = False
-        self._placeholder = self._loaded = Loaded(open_dataset(FIRST_SAMPLE), Origin(dataset=FIRST_SAMPLE))
-        self.others: list[Loaded] = []  # the projects that are not open, the latest last
+        self.unguarded_csv = False
+        self._left_by_undo: list[tuple[str, str, int]] = []  # the project left, the one opened, its position
+        self.loaded = self._placeholder = self._sample()
+        histories, unreadable = histories_in([folder] if folder else [])
+        self.others = [Loaded(id, folder, history) for id, history in histories.items()]  # the latest last
+        if unreadable:
+            self.problem = (
+                "These saved projects cannot be read, and are left as they are: "
+                f"{listed(file.name for file in unreadable)}."
+            )
+        if self.others:
+            self.open_project(self.others[-1].id)
+
+    def _sample(self) -> Loaded:
+        return Loaded.new(self.folder, open_dataset(FIRST_SAMPLE), Provenance(Origin(dataset=FIRST_SAMPLE)))
+
+    @contextmanager
+    def changing(self) -> Iterator[None]:
+        """A change that is refused, or cannot be saved, leaves its reason in `problem`."""
+        with self.lock:
+            try:
+                yield
+            except CrowdaggError as refusal:
+                self.loaded.catch_up(refusal)
+                self.problem = f"Nothing changed. {for_screen(refusal.message)}"
 
     def open(
         self,
@@ -123,44 +76,88 @@ class Visitor:
         same_project: bool = False,
     ) -> None:
         """A new project, or with `same_project` new data for the open one. Nothing is thrown away."""
-        loaded, current = Loaded(workspace, origin, upload, reading), self._loaded
-        loaded.settle(workspace.views, workspace.raw.question)
-        current.forget_results()
-        if same_project:
-            current.before = None  # one step back is kept, since each holds all the data
-            loaded.before, loaded.name = current, current.name
-        elif current.is_worth_keeping:
-            self.others.append(current)
-        self._loaded, self.expired = loaded, False
+        source = Provenance(origin, upload, reading)
+        with self.lock:
+            if same_project:
+                try:
+                    self.loaded.take_data(workspace, source)
+                except CrowdaggError as refusal:
+                    self.loaded.catch_up(refusal)
+                    raise
+                self._placeholder = self._sample()
+            else:
+                loaded = Loaded.new(self.folder, workspace, source)
+                loaded.previous = self.loaded.id
+                self._switch(loaded)
+                if (twin := self.project_of(upload)) and twin.about["rulings"]:
+                    self.news = (
+                        "You have loaded these files before. That project, with its "
+                        f"{counted(twin.about['rulings'], 'ruling')}, is under 'Your projects' on the Load "
+                        "page."
+                    )
+            self.expired = False
+
+    def project_of(self, upload: Upload | None) -> Loaded | None:
+        """Of the projects that began with these very files, the one with most rulings."""
+        same = [own for own in self.projects if upload and own.about.get("files") == upload.digest]
+        return max(same, key=lambda own: own.about["rulings"], default=None)
 
     @property
-    def loaded(self) -> Loaded:
-        return self._loaded
+    def projects(self) -> list[Loaded]:
+        """The open one first."""
+        return [self.loaded, *reversed(self.others)]
+
+    def _switch(self, loaded: Loaded) -> None:
+        self.others = [own for own in (*self.others, self.loaded) if own is not loaded and own.history]
+        left, self.loaded = self.loaded, loaded
+        self.batch, self.decisions = (), None
+        left.release()
 
     def open_project(self, id: str) -> None:
-        if other := next((other for other in self.others if other.id == id), None):
-            self._loaded.forget_results()
-            self.others = [
-                own for own in (*self.others, self._loaded) if own is not other and own.is_worth_keeping
-            ]
-            self._loaded, self.attempt, self.earlier_files = other, None, None
+        with self.changing():
+            if other := next((other for other in self.others if other.id == id), None):
+                other.note_opening()
+                other.results()  # a project that cannot be read is refused before this one is left
+                self._switch(other)
+                self.attempt = self.earlier_files = None
+
+    def rename_project(self, id: str, name: str) -> None:
+        with self.changing():
+            for own in self.projects:
+                if own.id == id:
+                    own.kept().note(name=name.strip())
 
     def delete_project(self, id: str) -> None:
-        self.others = [other for other in self.others if other.id != id]
-        if self._loaded.id == id:
-            self._placeholder = Loaded(open_dataset(FIRST_SAMPLE), Origin(dataset=FIRST_SAMPLE))
-            self._loaded = self.others.pop() if self.others else self._placeholder
-            self.attempt = self.earlier_files = None
+        with self.changing():
+            for own in [own for own in self.projects if own.id == id]:
+                own.delete()
+                self.others = [other for other in self.others if other is not own]
+                if own is self.loaded:
+                    self.loaded = self._placeholder = self._sample()
+                    self.attempt = self.earlier_files = None
+                    if self.others:
+                        self.open_project(self.others[-1].id)
+
+    def forget(self) -> None:
+        """Delete every project, also those that another server has saved or that cannot be read."""
+        with self.lock:
+            for own in self.projects:
+                own.delete()
+            if self.folder and self.folder.is_dir():
+                for file in self.folder.iterdir():
+                    file.unlink()
+                self.folder.rmdir()
 
     @property
     def workspace(self) -> Workspace:
         """Every question as it was read, all choices, and the question that is open."""
-        return self._loaded.workspace
+        return self.loaded.workspace
 
     @property
     def project(self) -> Project:
         """Every question, as the choices see it."""
-        return self._loaded.viewed(self.workspace.views)
+        with self.loaded.lock:
+            return self.loaded.viewed(self.workspace.views)
 
     @property
     def has_questions(self) -> bool:
@@ -176,42 +173,35 @@ class Visitor:
 
     @property
     def origin(self) -> Origin:
-        return self._loaded.origin
+        return self.loaded.source.origin
 
     @property
     def upload(self) -> Upload | None:
-        return self._loaded.upload
+        return self.loaded.source.upload
 
     @property
     def reading(self) -> Reading | None:
-        return self._loaded.reading
-
-    @property
-    def history(self) -> list[Workspace]:
-        return self._loaded.history
+        return self.loaded.source.reading
 
     @property
     def is_placeholder(self) -> bool:
         """Whether this is still the sample that the app opens on."""
-        return self._loaded is self._placeholder
+        return self.loaded is self._placeholder
 
     @property
     def size(self) -> int:
-        loaded = [state for own in (self._loaded, *self.others) for state in (own, own.before) if state]
-        uploads = filter(None, [self.attempt, self.earlier_files, *(entry.upload for entry in loaded)])
-        files = {
-            id(source): len(source.content) for u in uploads for source in (*u.sources, *u.sides.values())
-        }
-        files |= {id(source): len(source.content) for source in self.batch}
-        return sum(files.values()) + sum(size_of(entry.workspace.project) for entry in loaded)
+        uploads = [source.upload for own in self.projects for source in own.sources.values()]
+        held = [source for u in (self.attempt, self.earlier_files, *uploads) if u for source in u.files]
+        files = {id(source): len(source.content) for source in (*held, *self.batch)}
+        return sum(files.values()) + sum(own.size for own in self.projects)
 
     @property
     def has_work(self) -> bool:
-        return not self.is_placeholder or bool(self.history or self.attempt or self.others)
+        return not self.is_placeholder or bool(self.loaded.history or self.attempt or self.others)
 
     @property
     def results(self) -> Results:
-        return self._loaded.results()
+        return self.loaded.results()
 
     @property
     def data(self) -> Annotations:
@@ -220,40 +210,49 @@ class Visitor:
         return data
 
     def switch_to(self, question: str) -> None:
-        self._loaded.settle(self.workspace.views, question)
+        self.loaded.switch_to(question)
 
     def change(self, view: View, question: str | None = None) -> None:
         """Other choices about one question, by default the open one."""
-        self.change_all(self.workspace.views.with_view(question or self.raw.question, view))
+        with self.lock:
+            question = question or self.raw.question
+            self.change_all(self.workspace.views.with_view(question, view), question)
 
-    def change_all(self, views: ProjectView) -> None:
-        """A choice that this data does not allow changes nothing, and leaves its reason in `problem`."""
-        before = self.workspace
-        if views == before.views:
-            return
-        try:
-            self._loaded.settle(views, before.raw.question)
-        except CrowdaggError as refusal:
-            self.problem = f"Nothing changed. {for_screen(refusal.message)}"
-        else:
-            self._loaded.history, self._loaded.undone = [*self.history[-_UNDO_STEPS:], before], []
+    def change_all(self, views: ProjectView, question: str | None = None) -> None:
+        with self.changing():
+            if views != self.workspace.views:
+                self.loaded.change(views, question or self.raw.question)
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self.loaded.position) or any(own.id == self.loaded.previous for own in self.others)
+
+    @property
+    def _undone_load(self) -> str | None:
+        for left, opened, position in self._left_by_undo[-1:]:
+            if (opened, position) == (self.loaded.id, self.loaded.position):
+                return next((own.id for own in self.others if own.id == left), None)
+        return None
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._undone_load or (self.loaded.history and self.loaded.history.can_redo))
 
     def undo(self) -> None:
-        """It opens the question that the choice was made in, so that the visitor sees what is taken back."""
-        if self.history:
-            self._loaded.undone.append(self.workspace)
-            before = self.history.pop()
-            self._loaded.settle(before.views, before.raw.question)
-        elif earlier := self._loaded.before:
-            if self._loaded.undone:  # its choices can still be redone, so it stays within reach
-                self._loaded.before = None
-                self.others.append(self._loaded)
-            self._loaded, self.earlier_files = earlier, None
-        elif self.others:
-            self.open_project(self.others[-1].id)
+        """One step back. Before a project's first step lies the project that was open when it was loaded."""
+        with self.changing():
+            if self.loaded.position:
+                self.loaded.move(backwards=True)
+                self.earlier_files = None
+            elif self.can_undo:
+                left = self.loaded
+                self.open_project(left.previous)
+                self._left_by_undo.append((left.id, self.loaded.id, self.loaded.position))
 
     def redo(self) -> None:
-        if self._loaded.undone:
-            self.history.append(self.workspace)
-            after = self._loaded.undone.pop()
-            self._loaded.settle(after.views, after.raw.question)
+        with self.changing():
+            if left := self._undone_load:
+                self._left_by_undo.pop()
+                self.open_project(left)
+            elif self.can_redo:
+                self.loaded.move(backwards=False)

@@ -92,7 +92,7 @@ with outcome, show.refusals():
     )
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button(
-            "Use as my data set", type="primary", help="Replaces the data that the other pages show."
+            "Use as my data set", type="primary", help="It opens as a new project. Your other projects stay."
         ):
             loading.open_workspace(Workspace(result.data), Origin(crowd=now))
             go_to("overview")

@@ -11,7 +11,7 @@ import streamlit as st
 from crowdagg_core.analysis.aggregation import METHODS, method_in_use, rivals_among
 from crowdagg_core.analysis.evaluation import available_methods
 from crowdagg_core.model.annotations import Annotations
-from crowdagg_core.model.view import View
+from pages.session.drawn import change
 from pages.session.store import me
 from pages.widgets import focus
 
@@ -27,42 +27,11 @@ def kept(name: str, *depends_on: object) -> dict[str, Any]:
     }
 
 
-def note_question() -> None:
-    """Another tab may open another project or question before a click arrives, which must not go there."""
-    st.session_state["drawn question"] = me().raw.question
-    st.session_state["drawn project"] = me().loaded.id
-
-
-def is_current() -> bool:
-    """Whether this tab was showing the project that is open. If not, the visitor is told."""
-    if st.session_state.get("drawn project") == me().loaded.id:
-        return True
-    me().problem = (
-        "Nothing changed: this tab was showing other data than is open now. It is up to date again."
-    )
-    return False
-
-
-def if_current(action: Callable[[], None]) -> None:
-    if is_current():
-        action()
-
-
 def leave_out(names: Sequence[str]) -> None:
     """The next in line appear under the pointer at once, so a double click counts as one."""
     if time.monotonic() - st.session_state.get("left out at", -math.inf) > _DOUBLE_CLICK:
         st.session_state["left out at"] = time.monotonic()
         add(exclude=names)
-
-
-def change(changed: Callable[[View], View]) -> None:
-    """Change the choices about the question that this tab was showing."""
-    if not is_current():
-        return
-    workspace = me().workspace
-    question = st.session_state.get("drawn question", "")
-    question = question if question in workspace.project else workspace.raw.question
-    me().change(changed(workspace.views.of(question)), question)
 
 
 def choose(**changes: Any) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from crowdagg_core.presentation.findings import Finding
-from pages.widgets import controls
+from pages.session import drawn
 from pages.widgets.navigation import PAGES, link
 from pages.widgets.text import answer, literal
 
@@ -27,7 +27,7 @@ def cards(found: Sequence[Finding], actions: bool = False) -> None:
                         st.button(
                             literal(finding.action.title),
                             f"act {finding.topic}",
-                            on_click=controls.change,
+                            on_click=drawn.change,
                             args=(finding.action.applied_to,),
                             type="primary",
                             size="small",

@@ -29,13 +29,17 @@ def heading(name: str, *, with_question: bool = False) -> None:
             st.space("small")
             st.error(literal(visitor.problem), icon=":material/block:")
             visitor.problem = None
+        if visitor.news:
+            st.space("small")
+            st.info(literal(visitor.news), icon=":material/info:")
+            visitor.news = None
 
 
 def begin(name: str, *, of_all_questions: bool = False) -> Annotations:
     """The open question as the visitor's choices see it. It is named, unless the page is about all."""
     heading(name, with_question=not of_all_questions)
     with st.container():  # always there, so that what follows keeps its place
-        if me().is_placeholder:
+        if me().is_placeholder or ((attempt := me().attempt) and attempt.from_launcher):
             loading.read_attempt()
         if me().expired:
             expiry()

@@ -1,5 +1,6 @@
 """The sidebar: the data set, the choices that apply to every page, and the pages."""
 
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from crowdagg_core.io.datasets import SAMPLES
 from crowdagg_core.model.scheme import level_name
 from crowdagg_core.presentation.wording import counted, listed
 from crowdagg_core.support.strings import shortened
+from pages.session.drawn import if_current
 from pages.session.store import me
 from pages.session.visitor import Visitor
 from pages.widgets import controls
@@ -28,7 +30,6 @@ def _with_its_scale(**change: Any) -> dict[str, Any]:
 
 def draw() -> None:
     visitor = me()
-    controls.note_question()
     st.logo(Path(__file__).with_name("logo.svg"), size="large")
     with st.sidebar:
         with st.container(border=True, gap="xsmall"):
@@ -50,7 +51,7 @@ def _question_picker(visitor: Visitor) -> None:
         "Question",
         visitor.project.questions,
         key="open question",
-        on_change=lambda: controls.if_current(lambda: visitor.switch_to(st.session_state["open question"])),
+        on_change=lambda: if_current(lambda: visitor.switch_to(st.session_state["open question"])),
         help="Each question keeps its own scale, merges and rulings. Who is left out holds for all.",
     )
 
@@ -58,8 +59,7 @@ def _question_picker(visitor: Visitor) -> None:
 def _data_card(visitor: Visitor) -> None:
     data, view = visitor.data, visitor.view
     answer(
-        ("Sample: " if visitor.origin.dataset in SAMPLES else "")
-        + shortened(visitor.loaded.name or data.title, 50),
+        ("Sample: " if visitor.origin.dataset in SAMPLES else "") + shortened(visitor.loaded.title, 50),
         size=1,
     )
     if visitor.has_questions:
@@ -110,24 +110,30 @@ def _data_card(visitor: Visitor) -> None:
                 )
     if view.rulings:
         say(counted(len(view.rulings), "ruling"), quiet=True)
-    if visitor.history or visitor.loaded.before or visitor.others:
-        st.button(
-            "Undo",
-            on_click=controls.if_current,
-            args=(visitor.undo,),
-            icon=":material/undo:",
-            width="stretch",
-            size="small",
-            help="Take back the last choice."
-            if visitor.history
-            else "Go back to the data that you had before.",
+    _undo_and_redo(visitor)
+    if visitor.loaded.history and not visitor.folder:
+        say(
+            "Your work is not saved on this server. To keep it, save a workspace on the Export page.",
+            quiet=True,
         )
-    if visitor.loaded.undone:
-        st.button(
-            "Redo",
-            on_click=controls.if_current,
-            args=(visitor.redo,),
-            icon=":material/redo:",
-            width="stretch",
-            size="small",
-        )
+
+
+def _undo_and_redo(visitor: Visitor) -> None:
+    if not (visitor.can_undo or visitor.can_redo):
+        return
+    back = "Take back the last step." if visitor.loaded.position else "Go back to the project before."
+    with st.container(horizontal=True, wrap=False, gap="xsmall"):
+        for title, action, possible, help in (
+            ("Undo", visitor.undo, visitor.can_undo, back),
+            ("Redo", visitor.redo, visitor.can_redo, "Bring back what you took back."),
+        ):
+            st.button(
+                title,
+                title,
+                help,
+                partial(if_current, action, to_the_step=True),
+                icon=f":material/{title.lower()}:",
+                disabled=not possible,
+                width="stretch",
+                size="small",
+            )

@@ -48,7 +48,8 @@ def serving(
     command=(sys.executable, "-m", "crowdagg_core", "--no-browser", "--port"), cwd=ROOT, **environment
 ):
     """Yields the address and the process. The port is appended to the command."""
-    port = free_port()
+    port = environment.pop("port", None) or free_port()
+    environment.setdefault("CROWDAGG_SAVE", "no")
     process = subprocess.Popen(
         [*map(str, command), str(port)], cwd=cwd, env=os.environ | environment, stdout=subprocess.DEVNULL
     )

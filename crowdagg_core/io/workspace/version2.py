@@ -62,7 +62,7 @@ def encode(project: Project, views: ProjectView, open_question: str) -> tuple[St
         tables["item-columns.parquet"] = to_parquet({"names": columns.names, **cells})
     manifest = {
         "open_question": open_question,
-        "people": {"exclude": views.exclude, "models": views.models, "include_models": views.include_models},
+        "people": _stored_people(views),
         "plan": project.plan,
         "item_columns": list(columns.columns) if columns else [],
         "notices": [_stored_notice(notice) for notice in project.notices],
@@ -101,13 +101,12 @@ def decode(name: str, manifest: Stored, member: Callable[[str], bytes]) -> tuple
             narrowed={str(item): texts(labels) for item, labels in stored["narrowed"].items()},
             notices=tuple(map(_notice, stored["notices"])),
         )
-        views[question] = _view(stored["view"])
+        views[question] = stored["view"]
     columns = None
     if titles := texts(manifest["item_columns"]):
         cells = table("item-columns.parquet")
         own = {title: strings(cells, str(place)) for place, title in enumerate(titles)}
         columns = ItemColumns(strings(cells, "names"), own)
-    people = manifest["people"]
     return (
         Project(
             answers,
@@ -115,9 +114,26 @@ def decode(name: str, manifest: Stored, member: Callable[[str], bytes]) -> tuple
             tuple(map(_notice, manifest["notices"])),
             dict(manifest.get("plan") or {}) or None,
         ),
-        ProjectView(views, people["exclude"], people["models"], bool(people["include_models"])),
+        views_of({"people": manifest["people"], "views": views}),
         manifest["open_question"],
     )
+
+
+def stored_choices(project: Project, views: ProjectView) -> Stored:
+    """The choices alone, for a project's history."""
+    return {
+        "people": _stored_people(views),
+        "views": {name: _stored_view(views.of(name)) for name in project},
+    }
+
+
+def views_of(choices: Stored) -> ProjectView:
+    people, views = choices["people"], {name: _view(view) for name, view in choices["views"].items()}
+    return ProjectView(views, people["exclude"], people["models"], bool(people["include_models"]))
+
+
+def _stored_people(views: ProjectView) -> Stored:
+    return {"exclude": views.exclude, "models": views.models, "include_models": views.include_models}
 
 
 def _stored_question(data: Annotations, view: View) -> Stored:
@@ -170,6 +186,7 @@ def _stored_view(view: View) -> Stored:
         "merged": view.merged,
         "rulings": [
             {"item": r[0], "label": r[1], "member": r.lens.member, "level": r.lens.level}
+            | ({"note": r.note} if r.note else {})
             for r in view.rulings
         ],
         "score_rulings": view.score_rulings,
@@ -182,7 +199,10 @@ def _stored_view(view: View) -> Stored:
 
 
 def _view(stored: Mapping[str, Any]) -> View:
-    rulings = (Ruling(r["item"], r["label"], Lens(r["member"], texts(r["level"]))) for r in stored["rulings"])
+    rulings = (
+        Ruling(r["item"], r["label"], Lens(r["member"], texts(r["level"])), r.get("note", ""))
+        for r in stored["rulings"]
+    )
     return View(
         repeats=stored["repeats"],
         missing=stored["missing"],

@@ -83,4 +83,12 @@ WORDS: Catalogue = {
     "file-names": "{names:list2}",
     "read-only": "{path} is read-only, so it was not replaced.",
     "output-is-input": "{path} is among the files to read, so it was not replaced. Name another file.",
+    "not-saved": "It could not be saved: {cause}. The project is as it was before.",
+    "not-deleted": "The project could not be deleted: {cause}.",
+    "saved-unreadable": "The saved project cannot be read: {cause}.",
+    "changed-elsewhere": (
+        "Another crowdagg server has changed this project. It is up to date again, so try once more."
+    ),
+    "no-such-project": "There is no saved project with the id {id!r} in {folder}.",
+    "no-media": "{file} holds no pictures, audio or video.",
 }

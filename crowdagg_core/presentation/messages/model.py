@@ -117,4 +117,7 @@ WORDS: Catalogue = {
         "This workspace has rulings of its own, which would be lost. Add its files of answers in its place."
     ),
     "batch-against-choices": "Nothing was added, as the batch does not fit your choices. {cause}",
+    "batch-other-question": (
+        "The batch's question is called '{new}', and is taken to be the project's '{old}'."
+    ),
 }

@@ -1,0 +1,1 @@
+"""Projects that are saved as they change, each with its whole history."""

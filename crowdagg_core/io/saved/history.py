@@ -1,0 +1,148 @@
+"""A project's history: each version of its data once, and each choice as a small step."""
+
+import json
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from crowdagg_core.io.saved.database import Database
+from crowdagg_core.io.saved.edits import apply_edits, edits_between
+from crowdagg_core.io.workspace import Workspace
+from crowdagg_core.io.workspace.version2 import stored_choices, views_of
+from crowdagg_core.model.project import Project
+from crowdagg_core.support.errors import CrowdaggError
+from crowdagg_core.support.messages import Message
+
+State = dict[str, Any]  # the number of the `data`, and the `choices` as a workspace stores them
+
+
+class History:
+    """Every method either succeeds, or raises and leaves the project as it was.
+
+    `about` has the project's `name`, `title`, `summary`, number of `rulings` and open `question`; when it was
+    `changed` and `opened`; its `position` among its `steps`; and a `revision` that counts every write.
+    """
+
+    def __init__(self, file: Path | None = None) -> None:
+        self.database = Database(file)
+        self.about = self.database.about()
+        self._state: State | None = None
+        self._data: tuple[int, Project] | None = None
+
+    @property
+    def position(self) -> int:
+        return self.about.get("position", 0)
+
+    @property
+    def can_redo(self) -> bool:
+        return self.position < self.about.get("steps", 0)
+
+    @property
+    def data_number(self) -> int:
+        return self._current()["data"]
+
+    def workspace(self) -> Workspace:
+        return self._workspace(self._current(), self.about["question"])
+
+    def release(self) -> None:
+        """Free the memory of a project that is no longer open."""
+        self._state = self._data = None
+
+    def begin(self, workspace: Workspace, **about: Any) -> None:
+        state, content = _state_of(workspace, 0), workspace.to_bytes()
+        with self._writing(workspace, position=0, steps=0, opened=time.time(), **about) as database:
+            database.execute("INSERT INTO data VALUES (0, ?)", [content])
+            edits = [{"path": [key], "old": None, "new": value} for key, value in state.items()]
+            _add_step(database, 0, workspace.raw.question, edits)
+        self._state, self._data = state, (0, workspace.project)
+
+    def record(self, workspace: Workspace, question: str, *, new_data: bool = False) -> None:
+        """A step that was taken in this question. What could have been redone is dropped."""
+        before, number = self._current(), self.position + 1
+        after = _state_of(workspace, self.about["revision"] if new_data else before["data"])
+        content = workspace.to_bytes() if new_data else None
+        with self._writing(workspace, position=number, steps=number) as database:
+            database.execute("DELETE FROM steps WHERE number >= ?", [number])
+            database.execute("DELETE FROM data WHERE number > ?", [before["data"]])
+            if content:
+                database.execute("INSERT INTO data VALUES (?, ?)", [after["data"], content])
+            _add_step(database, number, question, list(edits_between(before, after)))
+        self._state, self._data = after, (after["data"], workspace.project)
+
+    def move(self, *, backwards: bool) -> Workspace:
+        """Undo or redo one step. The question in which it was taken is opened."""
+        number = self.position + (not backwards)
+        self._check_revision()
+        question, edits = self.database.rows("SELECT question, edits FROM steps WHERE number = ?", number)[0]
+        state = _as_json(self._current())
+        apply_edits(state, json.loads(edits), backwards=backwards)
+        workspace = self._workspace(state, question)
+        with self._writing(workspace, position=number - backwards):
+            pass
+        self._state = state
+        return workspace
+
+    def note(self, **about: Any) -> None:
+        """Change what is no step of the history, such as the name."""
+        with self._writing(None, **about):
+            pass
+
+    def _current(self) -> State:
+        if self._state is None:
+            state: State = {}
+            query = "SELECT edits FROM steps WHERE number <= ? ORDER BY number"
+            for (edits,) in self.database.rows(query, self.position):
+                apply_edits(state, json.loads(edits))
+            self._state = state
+        return self._state
+
+    def _workspace(self, state: State, question: str) -> Workspace:
+        if self._data is None or self._data[0] != state["data"]:
+            self._check_revision()
+            content = self.database.rows("SELECT content FROM data WHERE number = ?", state["data"])[0][0]
+            self._data = state["data"], Workspace.from_bytes(self.about["title"], content).project
+        project = self._data[1]
+        return Workspace.of(project, views_of(state["choices"]), question if question in project else None)
+
+    def _check_revision(self) -> None:
+        """A second server on the same machine has the same projects."""
+        if (stored := self.database.about()).get("revision") != self.about.get("revision"):
+            self.about, self._state, self._data = stored, None, None
+            raise CrowdaggError(Message("changed-elsewhere"))
+
+    @contextmanager
+    def _writing(self, workspace: Workspace | None, **changes: Any) -> Iterator[sqlite3.Connection]:
+        about = self.about | changes | (_described(workspace) if workspace else {})
+        about["revision"] = self.about.get("revision", 0) + 1
+        with self.database.writing() as database:
+            self._check_revision()
+            yield database
+            database.execute("DELETE FROM about")
+            database.execute("INSERT INTO about VALUES (?)", [json.dumps(about)])
+        self.about = about
+
+
+def _described(workspace: Workspace) -> dict[str, Any]:
+    return {
+        "title": workspace.project.title,
+        "summary": str(workspace.project.summary),
+        "rulings": sum(len(view.rulings) for _, view in workspace.views.questions),
+        "question": workspace.raw.question,
+        "changed": time.time(),
+    }
+
+
+def _add_step(database: sqlite3.Connection, number: int, question: str, edits: list[Any]) -> None:
+    database.execute("INSERT INTO steps VALUES (?, ?, ?)", [number, question, json.dumps(edits)])
+
+
+def _state_of(workspace: Workspace, data: int) -> State:
+    return _as_json({"data": data, "choices": stored_choices(workspace.project, workspace.views)})
+
+
+def _as_json(value: Any) -> Any:
+    """A copy with lists for tuples, so that it equals what is read back."""
+    return json.loads(json.dumps(value))

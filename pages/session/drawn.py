@@ -1,0 +1,80 @@
+"""What a tab was showing when it was clicked. Another tab may have changed the project since."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import streamlit as st
+
+from crowdagg_core.model.project import ProjectView
+from crowdagg_core.model.view import View
+from pages.session import tabs
+from pages.session.store import me
+
+_OTHER_DATA = "Nothing changed: this tab was showing other data than is open now. It is up to date again."
+_OTHER_CHOICE = "Nothing changed: another tab has changed the same thing. This tab is up to date again."
+
+
+@dataclass(frozen=True)
+class Drawn:
+    project: str
+    data: int
+    position: int
+    question: str
+    views: ProjectView
+
+
+def _now() -> Drawn:
+    loaded = me().loaded
+    with loaded.lock:
+        workspace = loaded.workspace
+        return Drawn(loaded.id, loaded.data_number, loaded.position, workspace.raw.question, workspace.views)
+
+
+@contextmanager
+def drawing() -> Iterator[None]:
+    """Around a run. Clicks are handled before and during the next one, and belong to this one."""
+    state, now = st.session_state, _now()
+    me().tabs.add(tabs.this_tab())
+    # Once a run is stopped, any use of the session's state raises, so the record is a list made beforehand.
+    record = state.setdefault("drawn", [now])
+    try:
+        yield
+    finally:
+        record[0] = now
+
+
+def shown() -> Drawn:
+    return st.session_state.get("drawn", [_now()])[0]
+
+
+def is_current(*, to_the_step: bool = False) -> bool:
+    """Whether this tab was showing the open project and its data. If not, the visitor is told."""
+    then, now = shown(), _now()
+    if (then.project, then.data) != (now.project, now.data):
+        me().problem = _OTHER_DATA
+    elif to_the_step and (then.position, then.views) != (now.position, now.views):
+        me().problem = _OTHER_CHOICE
+    else:
+        return True
+    return False
+
+
+def if_current(action: Callable[[], None], *, to_the_step: bool = False) -> None:
+    with me().lock:
+        if is_current(to_the_step=to_the_step):
+            action()
+
+
+def change(changed: Callable[[View], View]) -> None:
+    """Change the choices about the question that this tab was showing, beside what other tabs have done."""
+    visitor = me()
+    with visitor.lock:
+        if not is_current():
+            return
+        then = shown()
+        now = visitor.workspace.views.of(then.question)
+        if (after := changed(now)).overwrites(now, then.views.of(then.question)):
+            visitor.problem = _OTHER_CHOICE
+        else:
+            visitor.change(after, then.question)
