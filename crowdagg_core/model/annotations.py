@@ -123,7 +123,12 @@ class Items(_Columns):
     def find(self, names: Sequence[str] | Strings) -> Array:
         """The code of each name, or -1."""
         wanted = names if isinstance(names, pa.Array) else pa.array(names, pa.string())
-        return pc.index_in(wanted, self.names).fill_null(-1).to_numpy()
+        if len(wanted) * 20 > len(self.names):
+            return pc.index_in(wanted, self.names).fill_null(-1).to_numpy()
+        # Looking a few names up among many is quicker with the few in the hash table.
+        places = np.flatnonzero(pc.is_in(self.names, wanted).to_numpy(zero_copy_only=False))
+        found = pc.index_in(wanted, self.names.take(places)).fill_null(-1).to_numpy()
+        return np.append(places, -1).astype(np.int32)[found]
 
 
 @dataclass(frozen=True, eq=False)
@@ -351,6 +356,11 @@ class Annotations:
         """Refuse an analysis that follows annotators from item to item, if nobody knows who they are."""
         if not self.named:
             raise CrowdaggError(Message("needs-names", analysis=analysis or Message("this-analysis")))
+
+    def rows_of(self, item: int) -> slice:
+        """Where an item's labels are among the rows."""
+        first, end = np.searchsorted(self.rows.item, np.array([item, item + 1], np.int32))
+        return slice(int(first), int(end))
 
     def most_active(self, count: int) -> Array:
         """The codes of the annotators with the most labels, in name order."""

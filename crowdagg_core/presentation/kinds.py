@@ -6,10 +6,11 @@ from typing import Any, Protocol
 from crowdagg_core.analysis.kinds import kind_of
 from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.model.view import View
+from crowdagg_core.presentation.feedback import feedback_on_categories
 from crowdagg_core.presentation.findings import labels, verdicts
 from crowdagg_core.presentation.findings.checks import findings_on_categories
 from crowdagg_core.presentation.findings.finding import Finding
-from crowdagg_core.presentation.sections import Part, report_on_categories
+from crowdagg_core.presentation.sections import Part, Section, report_on_categories
 
 Lead = tuple[str, str]  # a headline and its evidence
 
@@ -28,6 +29,8 @@ class Presenter(Protocol):
     def findings(self, data: Annotations, *, seed: int) -> list[Finding]: ...
 
     def report(self, raw: Annotations, view: View, *, seed: int) -> Part: ...
+
+    def feedback(self, data: Annotations, annotator: str) -> Section: ...
 
     def agreement_in_words(self, result: Any) -> Lead: ...
 
@@ -49,6 +52,7 @@ class _Categories:
     lacks = ()
     findings = staticmethod(findings_on_categories)
     report = staticmethod(report_on_categories)
+    feedback = staticmethod(feedback_on_categories)
     agreement_in_words = staticmethod(verdicts.agreement_in_words)
     scores_in_words = staticmethod(labels.methods_in_words)
     ranking_in_words = staticmethod(verdicts.ranking_in_words)

@@ -34,8 +34,10 @@ class Section:
     tables: list[tuple[str, pd.DataFrame]] = field(default_factory=list)
     notes: tuple[str, ...] = ()
 
-    def add_table(self, caption: str, frame: pd.DataFrame) -> None:
-        if len(frame):
+    def add_table(self, caption: str, frame: pd.DataFrame, *, whole: bool = False) -> None:
+        if len(frame) and whole:
+            self.tables.append((caption, as_text(frame)))
+        elif len(frame):
             more = f" (the first {_ROWS} of {len(frame):,})" if len(frame) > _ROWS else ""
             self.tables.append((caption + more, as_text(frame.head(_ROWS))))
 

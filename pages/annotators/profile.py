@@ -20,8 +20,8 @@ with show.tab("profile", ["One annotator", "Models as annotators"]) as tab:
             name = controls.pick_annotator(data, "profiled", last)
             st.button(
                 "Leave out everywhere",
-                on_click=controls.add,
-                kwargs={"exclude": [name]},
+                on_click=controls.leave_out,
+                args=([name],),
                 disabled=data.n_annotators < 2,
             )
         result = compute(profile, data, name)

@@ -5,6 +5,7 @@ from crowdagg_core.presentation.wording import listed
 from crowdagg_core.support.strings import shortened
 from pages.data import choices, projects, sources
 from pages.data.reading import panel
+from pages.labels import meeting
 from pages.session import loading
 from pages.session.store import me
 from pages.widgets import page, show
@@ -30,6 +31,7 @@ with show.tab(
         say(projects.where_kept(), quiet=True)
 
 with st.container():
+    meeting.preview()
     with show.refusals():
         loading.read_attempt()
     if attempt := visitor.attempt:

@@ -5,6 +5,7 @@ import streamlit as st
 from crowdagg_core.io.reading import ReadOptions, Source
 from crowdagg_core.io.reading.adding import add_files
 from crowdagg_core.io.workspace import Workspace
+from crowdagg_core.presentation.export.to_tools import is_mturk_batch
 from crowdagg_core.presentation.wording import counted
 from crowdagg_core.support.strings import shortened
 from pages.session import loading
@@ -93,5 +94,6 @@ def next_batch() -> None:
                     # With the rulings that other tabs have made while the batch was read.
                     joined = Workspace.of(after.project, visitor.workspace.views, after.raw.question)
                     loading.open_workspace(joined, AS_WORKSPACE, same_project=True)
+                    visitor.mturk_file = next(filter(is_mturk_batch, visitor.batch), None)
                     visitor.batch = ()
             st.rerun()

@@ -1,75 +1,28 @@
 from dataclasses import replace
 
-import pandas as pd
 import streamlit as st
 
 from crowdagg_core import review_queue
 from crowdagg_core.analysis.aggregation import method_in_use
 from crowdagg_core.analysis.review.gold import suspect_gold
-from crowdagg_core.analysis.review.listing import SHOWN, item_table, labels_for_ruling, ruling_table, unruled
+from crowdagg_core.analysis.review.listing import SHOWN, item_table, ruling_table, unruled
 from crowdagg_core.analysis.review.queue import Queue, random_sample
-from crowdagg_core.model.rulings import ENOUGH_OF_A_SAMPLE, Ruling
+from crowdagg_core.model.rulings import ENOUGH_OF_A_SAMPLE
 from crowdagg_core.presentation.findings.labels import method_with_settings, suspect_gold_in_words
 from crowdagg_core.presentation.kinds import presenter_of
 from crowdagg_core.presentation.wording import counted
+from pages.labels import meeting
+from pages.labels.desk import review
+from pages.session import drawn
 from pages.session.store import me
 from pages.session.work import compute
 from pages.widgets import controls, page, show
-from pages.widgets.text import answer, literal, say
+from pages.widgets.text import answer, say
 
 data, view = page.begin("items"), me().view
 
 
-def review(rows: pd.DataFrame, name: str) -> None:
-    """A list of items, and above it the one to rule on: the first, or the one that is ticked."""
-    desk = st.container()
-    first = ["item", "doubt", "chance_wrong", "text", "who_said" if "who_said" in rows else "votes"]
-    columns = [*first, *(column for column in rows if column not in (*first, "votes"))]
-    event = show.table(
-        rows,
-        name,
-        columns,
-        on_select="rerun",
-        selection_mode="single-row",
-        key=f"{name} {hash((data.question, view, *rows['item'][:20]))}",
-    )
-    if not event:
-        return
-    row = rows.iloc[next(iter(event["selection"]["rows"]), 0)]
-    with desk, st.container(border=True, gap="xsmall"):
-        answer(f"Item {row['item']}", row.get("text", ""), size=1.1)
-        say(
-            f"Answers: {row.get('who_said', row['votes'])}."
-            + "".join(f" {key.capitalize()}: {row[key]}." for key in ("gold", "ruling") if row.get(key)),
-            quiet=True,
-        )
-        labels = labels_for_ruling(data, row["item"])
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown("Rule it", width="content")
-            for label in labels[:10]:
-                st.button(
-                    literal(label),
-                    f"rule {label}",
-                    on_click=controls.add,
-                    kwargs={"rulings": [Ruling(row["item"], label, view.lens)]},
-                )
-            if labels[10:]:
-                key = f"another label {row['item']}"
-                st.selectbox(
-                    "Another label",
-                    labels[10:],
-                    None,
-                    key=key,
-                    label_visibility="collapsed",
-                    placeholder="Another label",
-                    width=200,
-                    on_change=lambda: controls.add(
-                        rulings=[Ruling(row["item"], st.session_state[key], view.lens)]
-                    ),
-                )
-
-
-def sample_tab(queue: Queue) -> None:
+def sample_tab() -> None:
     say(
         "Rulings on hard items cannot show how often the labels are right. Rulings on a random sample can, "
         f"so they count as gold once there are {ENOUGH_OF_A_SAMPLE}. Rule on them in order, and skip none."
@@ -87,14 +40,28 @@ def sample_tab(queue: Queue) -> None:
     waiting = unruled(data, view.sample)
     say(f"Still to rule on: {len(waiting):,} of {counted(len(view.sample), 'item')}.", quiet=True)
     if len(waiting):
-        review(item_table(data, waiting), "random sample")
+        review(data, item_table(data, waiting), "random sample", in_order=True)
 
 
-queue = compute(review_queue, data, doing="Sorting the items")
+results = me().loaded.sorted_results()
+as_sorted = results.data or data
+queue = compute(review_queue, as_sorted, doing="Sorting the items", results=results)
 answer(*presenter_of(data).doubt_in_words(queue))
-say(f"The method in use is {method_with_settings(data, method_in_use(data))}.", quiet=True)
+with st.container(horizontal=True, vertical_alignment="center"):
+    stale = " The figures above and the order below are from before your latest rulings." * (
+        as_sorted is not data
+    )
+    say(f"The method in use is {method_with_settings(data, method_in_use(data))}.{stale}", quiet=True)
+    st.button(
+        "Refresh",
+        on_click=me().loaded.sort_again,
+        disabled=not stale,
+        size="small",
+    )
 page.ruling_notices(data)
-with show.tab("items", ["Queue", "Random sample", "Suspect gold", "Your rulings"]) as tab:
+with show.tab(
+    "items", ["Queue", "Random sample", "Suspect gold", "Consensus meeting", "Your rulings"]
+) as tab:
     if tab == "Queue":
         search = st.text_input(
             "Search",
@@ -103,21 +70,29 @@ with show.tab("items", ["Queue", "Random sample", "Suspect gold", "Your rulings"
             icon=":material/search:",
             **controls.kept("search"),
         )
-        review(queue.rows(SHOWN, search), "review queue")
+        review(
+            data,
+            compute(Queue.rows, queue, SHOWN, search, results=results),
+            "review queue",
+            search,
+            id(queue),
+        )
         say(
             f"The most doubtful come first, up to {SHOWN:,}; the Export page has all. "
-            "Tick a row to rule on it.",
+            "A label's key rules and moves on. Tick a row to go to it.",
             quiet=True,
         )
     elif tab == "Random sample":
-        sample_tab(queue)
+        sample_tab()
     elif tab == "Suspect gold" and not data.has_gold:
         page.without_gold("gold to check")
     elif tab == "Suspect gold":
         page.needs_names(data)
-        suspects = compute(suspect_gold, data)
+        suspects = compute(suspect_gold, as_sorted, results=results)
         answer(*suspect_gold_in_words(suspects), size=1.1)
-        review(suspects.table, "suspect gold")
+        review(data, suspects.table, "suspect gold")
+    elif tab == "Consensus meeting":
+        meeting.sheet_out_and_in()
     else:
         say(
             "A ruling is the final label in every download, and is saved in the workspace. "
@@ -133,7 +108,7 @@ with show.tab("items", ["Queue", "Random sample", "Suspect gold", "Your rulings"
                 "Take back the ticked rulings",
                 disabled=not ticked,
                 # Another tab may have ruled since this list was drawn.
-                on_click=controls.change,
+                on_click=drawn.change,
                 args=(
                     lambda now: replace(
                         now,

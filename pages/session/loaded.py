@@ -4,10 +4,11 @@ import secrets
 import threading
 import time
 from collections import OrderedDict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from crowdagg_core.io.media import Library, library_of_project
 from crowdagg_core.io.reading import Reading
 from crowdagg_core.io.saved.folder import SUFFIX
 from crowdagg_core.io.saved.history import History
@@ -49,9 +50,11 @@ class Loaded:
         self.history = history  # an untouched sample has none, since it can be opened again
         self.previous = ""  # the project that was open when this one was loaded
         self.sources: dict[int, Provenance] = {}  # by the number of the data
-        self.queues: dict[str, tuple[Annotations, Results]] = {}  # by question, as they were last sorted
+        self.allowed_hosts: set[str] = set()  # from which the browser may load media
+        self.queues: dict[str, tuple[View, Results]] = {}  # by question, as they were last sorted
         self.lock = threading.RLock()  # the tabs of a browser share all this
         self._workspace: Workspace | None = None
+        self._media: Library | None = None
         self._results: OrderedDict[tuple[str, View], Results] = OrderedDict()
         self._viewed: tuple[ProjectView, Project] | None = None
 
@@ -122,6 +125,27 @@ class Loaded:
         projects = {id(own.project.first.rows): own.project for own in (*read, self._workspace) if own}
         stored = self.history.database.bytes_in_memory if self.history else 0
         return stored + sum(map(size_of, projects.values()))
+
+    @property
+    def media(self) -> Library | None:
+        if self._media is None and self.history:
+            self._media = library_of_project(self.history.database)
+        return self._media
+
+    def forget_media(self) -> None:
+        self._media = None
+
+    def sort_again(self) -> None:
+        self.queues = {}
+
+    def sorted_results(self) -> Results:
+        """The open question's results from before the latest rulings, so that lists keep their order."""
+        with self.lock:
+            question, view = self.workspace.raw.question, self.workspace.view
+            kept = self.queues.get(question)
+            if not kept or replace(kept[0], rulings=view.rulings) != view:
+                self.queues[question] = view, self.results()
+            return self.queues[question][1]
 
     def saved(self) -> bytes:
         """The workspace as it is now, with what other tabs have done."""

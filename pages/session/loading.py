@@ -11,6 +11,7 @@ from crowdagg_core.io.reading import LAYOUTS, Reading, ReadOptions, Source
 from crowdagg_core.io.reading.inputs import side_table_role
 from crowdagg_core.io.workspace import Workspace
 from crowdagg_core.io.workspace.rereading import carried_over
+from crowdagg_core.presentation.export.meeting_sheet import is_sheet
 from crowdagg_core.presentation.export.snippet import Origin
 from crowdagg_core.support.errors import ChoiceNeeded, CrowdaggError, DoubtfulReading, LimitExceeded
 from pages.session.cookie import visitor_token
@@ -38,8 +39,11 @@ def uploader(label: str, name: str, receive: Callable[[tuple[Source, ...]], None
 
 
 def receive_files(sources: tuple[Source, ...]) -> None:
-    """New data, unless it is a lone table of gold, annotators or scheme for the visitor's own."""
+    """New data, unless it is a lone table of decisions, gold, annotators or scheme for the visitor's own."""
     visitor = me()
+    if len(sources) == 1 and is_sheet(sources[0]):
+        visitor.decisions = sources[0]
+        return None
     if (
         len(sources) == 1
         and (visitor.attempt or not visitor.is_placeholder)

@@ -85,15 +85,7 @@ class Store:
                 problem = f"Not everything could be removed from {gone.folder}: {error}"
             self._visitors[token] = fresh = Visitor(gone.folder)
             fresh.problem = problem
-            fresh.news = (
-                None
-                if problem
-                else (
-                    "Your projects, rulings and files have been removed"
-                    + ", from the disk too" * bool(gone.folder)
-                    + "."
-                )
-            )
+            fresh.forgot = not problem
         tabs.refresh(gone.tabs)
 
 

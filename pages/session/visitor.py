@@ -37,9 +37,11 @@ class Visitor:
         self.earlier_files: Upload | None = None
         self.batch: tuple[Source, ...] = ()  # shown, but not added yet
         self.decisions: Source | None = None  # a disagreement sheet that is shown, but not taken yet
+        self.mturk_file: Source | None = None
         self.problem: str | None = None
         self.news: str | None = None
         self.expired = False
+        self.forgot = False  # every tab says so, until there is new work
         self.unguarded_csv = False
         self._left_by_undo: list[tuple[str, str, int]] = []  # the project left, the one opened, its position
         self.loaded = self._placeholder = self._sample()
@@ -110,7 +112,7 @@ class Visitor:
     def _switch(self, loaded: Loaded) -> None:
         self.others = [own for own in (*self.others, self.loaded) if own is not loaded and own.history]
         left, self.loaded = self.loaded, loaded
-        self.batch, self.decisions = (), None
+        self.batch, self.decisions, self.mturk_file = (), None, None
         left.release()
 
     def open_project(self, id: str) -> None:

@@ -1,3 +1,4 @@
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -98,7 +99,7 @@ with outcome, show.refusals():
             go_to("overview")
         st.download_button(
             "Download it",
-            lambda: labels_file(result.data),
+            partial(labels_file, result.data, me().unguarded_csv),
             "simulated-crowd.csv",
             on_click="ignore",
             icon=":material/download:",

@@ -1,11 +1,14 @@
 """The table of pages."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
+
+from crowdagg_core.analysis.rounds.periods import has_rounds
+from crowdagg_core.model.annotations import Annotations
 
 
 @dataclass(frozen=True)
@@ -14,6 +17,7 @@ class Entry:
     name: str
     icon: str
     question: str
+    is_for: Callable[[Annotations], bool] = lambda _: True  # otherwise the sidebar does not offer it
 
     @property
     def title(self) -> str:
@@ -46,6 +50,13 @@ _ENTRIES = (
         "Agreement", "agreement", "handshake", "How well do they agree, per question, level, text and pair?"
     ),
     Entry("Agreement", "confusions", "grid_on", "Which categories get mixed up, and would merging help?"),
+    Entry(
+        "Agreement",
+        "progress",
+        "trending_up",
+        "Is it getting better from round to round? Who drifts?",
+        has_rounds,
+    ),
     Entry(
         "Annotators", "rankings", "leaderboard", "Who is good, who deviates, and what if I leave them out?"
     ),

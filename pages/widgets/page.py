@@ -29,6 +29,12 @@ def heading(name: str, *, with_question: bool = False) -> None:
             st.space("small")
             st.error(literal(visitor.problem), icon=":material/block:")
             visitor.problem = None
+        if visitor.forgot and not visitor.has_work:
+            st.space("small")
+            st.success(
+                "Your projects, rulings and files have been "
+                f"removed{', from the disk too' * bool(visitor.folder)}."
+            )
         if visitor.news:
             st.space("small")
             st.info(literal(visitor.news), icon=":material/info:")

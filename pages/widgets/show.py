@@ -14,11 +14,13 @@ from crowdagg_core.presentation.export.tables import column_terms, readable, to_
 from crowdagg_core.presentation.glossary import TERMS, Term
 from crowdagg_core.presentation.wording import MISSING, number
 from crowdagg_core.support.errors import CrowdaggError
+from pages.session.store import me
 from pages.session.work import Stopped
 from pages.widgets import focus
 from pages.widgets.text import literal, say
 
 _MOST_ROWS = 2_000
+_LONGEST_TEXT = 400
 _PLOTLY = {
     "displaylogo": False,
     "modeBarButtonsToRemove": ["lasso2d", "select2d", "autoScale2d"],
@@ -87,7 +89,7 @@ def download(frame: pd.DataFrame, name: str, label: str = "Download this table")
     file = name.lower().replace(" ", "-") + ".csv"
     st.download_button(
         label,
-        partial(to_csv, frame),
+        partial(to_csv, frame, me().unguarded_csv),
         file,
         "text/csv",
         f"download {name}",
@@ -112,6 +114,8 @@ def table(
     shown = frame.head(_MOST_ROWS)[[column for column in columns if column in frame] or frame.columns]
     terms = column_terms(shown, own_columns)
     cells: Any = readable(shown, terms)
+    if "text" in cells and not own_columns:  # the card and the download have all of it
+        cells["text"] = cells["text"].str.slice(0, _LONGEST_TEXT)
     if heat is not None:
         cells = cells.style.apply(
             lambda _: heat.reindex(index=shown.index, columns=shown.columns, fill_value=""), axis=None

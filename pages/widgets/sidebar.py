@@ -42,7 +42,8 @@ def draw() -> None:
                 with st.container(gap="xxsmall"):
                     say(section, quiet=True)
                     for entry in entries:
-                        link(entry.name, stretch=True)
+                        if entry.is_for(visitor.raw):
+                            link(entry.name, stretch=True)
 
 
 def _question_picker(visitor: Visitor) -> None:

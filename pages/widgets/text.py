@@ -2,6 +2,7 @@
 
 import html
 import re
+from typing import Any
 
 import streamlit as st
 
@@ -17,9 +18,9 @@ def literal(text: object) -> str:
     return _PUNCTUATION.sub(r"\\\g<0>", _JOINS.sub("\u2060", " ".join(str(for_screen(text)).split())))
 
 
-def say(text: str, *, quiet: bool = False) -> None:
+def say(text: str, *, quiet: bool = False, width: Any = "stretch") -> None:
     style = "margin:0;overflow-wrap:anywhere" + (";opacity:.75;font-size:.875rem" if quiet else "")
-    st.html(f'<p style="{style}">{html.escape(for_screen(text))}</p>')
+    st.html(f'<p style="{style}">{html.escape(for_screen(text))}</p>', width=width)
 
 
 def answer(headline: str, evidence: str = "", *, size: float = 1.25) -> None:

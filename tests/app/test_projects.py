@@ -58,3 +58,33 @@ def test_a_saved_workspace_has_rulings_made_after_its_button_was_drawn(app):
     save = visitor.loaded.saved
     visitor.change(visitor.view.adding(rulings={"2": "b"}))
     assert len(ca.Workspace.from_bytes("w.crowdagg", save()).view.rulings) == 2
+
+
+def test_undo_and_redo_go_through_batches_and_projects(app):
+    visit = ruled(app).tab("Next batch").upload(SECOND).click("Add to this project").open("items").click("b")
+    visit.open("load").tab("Your files").upload({"three.csv": "item,annotator,label\n1,ed,a\n"})
+
+    def state():
+        return visit.visitor.raw.n_annotators, len(visit.visitor.view.rulings)
+
+    back = [visit.click("Undo") and state() for _ in range(4)]
+    assert back == [(4, 2), (4, 1), (2, 1), (2, 0)]
+    assert [visit.click("Redo") and state() for _ in range(4)] == [*back[-2::-1], (1, 0)]
+
+
+def test_a_double_click_leaves_out_one_annotator(app):
+    visit = app(ca.open_dataset("carcinoma")).open("profile")
+    assert visit.click("Leave out everywhere").click("Leave out everywhere").visitor.view.exclude == ("w6",)
+
+
+def test_the_queue_keeps_its_order_until_it_is_refreshed_and_a_ruling_has_its_note(app):
+    visit = app(ca.open_dataset("carcinoma")).open("items")
+    order = visit.test.dataframe[0].value["item"].tolist()
+    visit.set("text_input", "Note", "a hard one").click("yes")
+    assert f"Item {order[0]} is ruled &#x27;yes" in visit.text and f"Item {order[1]}<" in visit.text
+    assert (visit.test.dataframe[0].value["item"].tolist(), visit.visitor.view.rulings[0].note) == (
+        order,
+        "a hard one",
+    )
+    assert visit.click("Refresh").test.dataframe[0].value["item"].tolist() == [*order[1:], order[0]]
+    assert visit.set("text_input", "Search", "1").test.dataframe[0].value["item"][0] == "1"

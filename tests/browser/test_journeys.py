@@ -112,7 +112,7 @@ def test_users_text_stays_text_on_every_page_and_in_the_report(visitor, browser,
             HOSTILE[6]
         }
     assert set(HOSTILE) <= {
-        text.replace("\u2060", "")
+        text.replace("\u2060", "").split("\n")[0]
         for text in visit.open("Items").page.get_by_role("button").all_inner_texts()
     }
 

@@ -136,5 +136,7 @@ def krippendorff_alpha(data: Annotations, scale: str | Distance | None = None) -
     observed, expected = float(apart.sum()) / labels, spread * labels / (labels - 1)
     deviations = (2 * observed / spread * chance - observed * size - apart) * (len(size) / labels / spread)
     if observed == 0 and len(size) > 1:
-        return Coefficient(perfect(len(size), 1 - dot(totals / labels, totals / labels)), observed, expected)
-    return Coefficient(linearised(1 - observed / expected, deviations), observed, expected)
+        return Coefficient(
+            perfect(len(size), 1 - dot(totals / labels, totals / labels)), observed, expected, deviations
+        )
+    return Coefficient(linearised(1 - observed / expected, deviations), observed, expected, deviations)

@@ -11,6 +11,10 @@ from crowdagg_core.analysis.evaluation.comparison import Settings
 from crowdagg_core.analysis.inference import Estimate
 from crowdagg_core.analysis.review.queue import Queue, review_queue
 from crowdagg_core.model.annotations import Annotations
+from crowdagg_core.model.scheme import GAP
+from crowdagg_core.model.spelling import Vocabulary
+from crowdagg_core.support.errors import CrowdaggError
+from crowdagg_core.support.messages import Message
 
 
 class Categories:
@@ -51,3 +55,9 @@ class Categories:
 
     def doubt(self, data: Annotations, methods: Sequence[str] | None, *, seed: int) -> Queue:
         return review_queue(data, methods, seed=seed)
+
+    def label_meant(self, data: Annotations, typed: str) -> str:
+        meant = Vocabulary(name for name in data.categories.names if name != GAP).meant_by(typed)
+        if len(meant) != 1:
+            raise CrowdaggError(Message("decision-unknown", labels=data.labels_in_use))
+        return meant[0]

@@ -107,3 +107,6 @@ class Kind(Protocol):
 
     def doubt(self, data: Annotations, methods: Sequence[str] | None, *, seed: int) -> Table:
         """The items, most doubtful first, with `item` and `doubt`."""
+
+    def label_meant(self, data: Annotations, typed: str) -> str:
+        """The label for a ruling that someone has typed."""

@@ -9,7 +9,7 @@ from crowdagg_core.analysis.aggregation import METHODS, Aggregation
 from crowdagg_core.analysis.vote_counts import votes_in_words, who_said
 from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.model.view import View
-from crowdagg_core.support.arrays import Array
+from crowdagg_core.support.arrays import Array, tally
 
 SHOWN = 1_000
 
@@ -39,7 +39,7 @@ def unruled(data: Annotations, names: Sequence[str]) -> Array:
 
 
 def ruling_table(data: Annotations, view: View) -> pd.DataFrame:
-    """A row per ruling: its item and label, what it was about, and its `effect` on the labels in view."""
+    """A row per ruling: its item and label, what it was about, its `effect` in this view, and its note."""
     idle = set(data.idle_rulings)
     rows = [
         (
@@ -50,11 +50,12 @@ def ruling_table(data: Annotations, view: View) -> pd.DataFrame:
             else "narrows the label"
             if ruling[0] in data.narrowed
             else "in effect",
+            ruling.note,
         )
         for ruling in view.rulings
     ]
-    table = pd.DataFrame(rows, columns=["item", "ruling", "about", "effect"])
-    return table if any(table["about"]) else table.drop(columns="about")
+    table = pd.DataFrame(rows, columns=["item", "ruling", "about", "effect", "note"])
+    return table.drop(columns=[column for column in ("about", "note") if not any(table[column])])
 
 
 def items_with_pair(
@@ -73,6 +74,39 @@ def items_with_pair(
 
 def labels_for_ruling(data: Annotations, item: str) -> list[str]:
     """Every label; of many, those that the item got come first."""
-    votes = data.counts[data.items.find([item])].toarray()[0]
+    votes = np.bincount(
+        data.rows.label[data.rows_of(data.items.find([item])[0])], minlength=len(data.categories)
+    )
     order = np.argsort(-votes * (len(votes) > 10), kind="stable")[:SHOWN]
     return list(data.categories.named(order[order != data.categories.gap]))
+
+
+def with_rulings(data: Annotations, rows: pd.DataFrame) -> pd.DataFrame:
+    """A list that was made earlier, with the rulings as they are now."""
+    return rows.assign(
+        ruling=data.categories.named(data.items.rulings[data.items.find(rows["item"].tolist())])
+    )
+
+
+def next_unruled(rows: pd.DataFrame, after: str | None = None) -> str | None:
+    """The first item without a ruling behind this one, and then from the top."""
+    items, ruled = rows["item"].tolist(), rows["ruling"].tolist()
+    start = items.index(after) + 1 if after in items else 0
+    waiting = (items[place] for place in (*range(start, len(items)), *range(start)) if not ruled[place])
+    return next((item for item in waiting if item != after), None)
+
+
+def against_rulings(data: Annotations, annotator: str, listed: pd.DataFrame) -> pd.DataFrame:
+    """Someone's items to talk through, with those that a ruling went against, and none that it backed."""
+    own = data.rows.take(data.rows.annotator == data.annotators.codes[annotator])
+    own = own.take(data.items.rulings[own.item] >= 0)
+    if not len(own):
+        return listed
+    open_items = listed[~listed["item"].isin(data.items.names.take(own.item).to_pylist())]
+    own = own.take(data.items.rulings[own.item] != own.label)
+    others = data.counts - tally(own.item, own.label, data.counts.shape)
+    ruled = item_table(data, own.item).assign(
+        own_label=data.categories.named(own.label), others_votes=votes_in_words(data, others, own.item)
+    )
+    columns = [*listed.columns, "ruling"]
+    return pd.concat([ruled.reindex(columns=columns), open_items], ignore_index=True).fillna("")

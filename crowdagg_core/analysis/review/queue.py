@@ -57,7 +57,7 @@ class Queue:
     caught_by(count)
         With gold, how many wrong final labels are to be expected among the first `count` items.
     matching(search)
-        The positions of all such items, in the order of the queue.
+        The positions of all such items, in the order of the queue; the item of that very id comes first.
 
     Examples
     --------
@@ -98,7 +98,8 @@ class Queue:
                 .fill_null(False)
                 .to_numpy(zero_copy_only=False)
             )
-        return self.order[found[self.order]]
+        matches = self.order[found[self.order]]
+        return matches[np.argsort(matches != items.find([search])[0], kind="stable")]
 
     def rows(self, most: int | None = SHOWN, search: str = "") -> pd.DataFrame:
         """The most doubtful items whose id, text or group holds `search`."""

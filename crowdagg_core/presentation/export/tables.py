@@ -1,7 +1,7 @@
 """Tables as CSV and xlsx in which users' text stays text, and as a person should read them."""
 
 import io
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import numpy as np
@@ -35,6 +35,7 @@ def export_file(
     method: str | None,
     settings: Mapping[str, Any],
     project: Project | None = None,
+    raw: bool = False,
 ) -> bytes:
     """One of `EXPORTS`, as "csv" or "xlsx". The final labels get the items' own columns from `project`."""
     if kind == "annotators":
@@ -47,18 +48,18 @@ def export_file(
         table = table_of([*result.labels.items(), *own.items(), ("source", result.sources)])
     else:
         table = aggregate(data, method, **settings).soft_labels
-    return to_csv(table) if suffix == "csv" else to_xlsx({EXPORTS[kind]: table})
+    return to_csv(table, raw) if suffix == "csv" else to_xlsx({EXPORTS[kind]: table})
 
 
-def wide_labels_file(project: Project, suffix: str) -> bytes:
+def wide_labels_file(project: Project, suffix: str, raw: bool = False) -> bytes:
     """The final labels of every question, as "csv" or "xlsx"."""
     table = aggregate(project).labels
-    return to_csv(table) if suffix == "csv" else to_xlsx({EXPORTS["labels"]: table})
+    return to_csv(table, raw) if suffix == "csv" else to_xlsx({EXPORTS["labels"]: table})
 
 
-def labels_file(data: Annotations) -> bytes:
+def labels_file(data: Annotations, raw: bool = False) -> bytes:
     """Every annotator's labels, as a CSV that reads back."""
-    return to_csv(data.to_frame())
+    return to_csv(data.to_frame(), raw)
 
 
 def _defused(cells: pd.Series) -> pd.Series:
@@ -83,13 +84,15 @@ def check_fits_sheet(rows: int, columns: int = 1) -> None:
         )
 
 
-def to_xlsx(sheets: Mapping[str, pd.DataFrame]) -> bytes:
-    """Text is written as text cells, which no spreadsheet runs or reinterprets."""
+def to_xlsx(sheets: Mapping[str, pd.DataFrame], to_fill_in: Collection[str] = ()) -> bytes:
+    """Text is written as text cells, which no spreadsheet runs or reinterprets; so is what is filled in."""
     import xlsxwriter
 
     buffer = io.BytesIO()
     with xlsxwriter.Workbook(buffer, {"in_memory": True}) as book:
         bold = book.add_format({"bold": True})
+        blank = book.add_format({"num_format": "@", "bg_color": "#FFF6DD"})
+        wrapped = book.add_format({"text_wrap": True, "valign": "top"})
         for title, frame in sheets.items():
             check_fits_sheet(*frame.shape)
             sheet = book.add_worksheet(title)
@@ -98,6 +101,10 @@ def to_xlsx(sheets: Mapping[str, pd.DataFrame]) -> bytes:
             for column, (name, cells) in enumerate(frame.items()):
                 progress.report(column / frame.shape[1])
                 sheet.write_string(0, column, str(name), bold)
+                if name in to_fill_in:
+                    sheet.set_column(column, column, 24, blank)
+                elif to_fill_in and cells.astype(str).str.len().mean() > 30:  # a sheet that people read
+                    sheet.set_column(column, column, 60, wrapped)
                 for row, cell in enumerate(cells.tolist(), 1):
                     if isinstance(cell, str):
                         if cell:

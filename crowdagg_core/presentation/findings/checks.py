@@ -21,10 +21,12 @@ from crowdagg_core.analysis.evaluation.comparison import in_use_is_quick
 from crowdagg_core.analysis.inference import SIGNIFICANCE, linearised, wilson
 from crowdagg_core.analysis.review.gold import suspect_gold
 from crowdagg_core.analysis.review.queue import review_queue
+from crowdagg_core.analysis.rounds.periods import has_rounds
 from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.model.scales import ORDERED_SCALES
 from crowdagg_core.presentation.findings import labels, verdicts
 from crowdagg_core.presentation.findings.finding import GOOD, NOTE, WARNING, Action, Finding
+from crowdagg_core.presentation.findings.rounds import findings_on_rounds
 from crowdagg_core.presentation.messages import for_screen
 from crowdagg_core.presentation.wording import counted, listed, number, percent, share_of
 from crowdagg_core.support import progress
@@ -33,7 +35,7 @@ from crowdagg_core.support.messages import Message
 from crowdagg_core.support.strings import shortened
 
 _ORDER = (
-    *("clear", "unchecked", "careless", "swapped", "copying", "camps", "reliability"),
+    *("clear", "unchecked", "careless", "swapped", "copying", "camps", "drift", "reliability", "rounds"),
     *("collision", "gold", "models", "method", "review", "thin"),
 )
 _FLAGS = (("tab", "Quality"),)
@@ -331,6 +333,7 @@ _CHECKS = (
         lambda data: data.named and data.n_annotators >= verdicts.FEWEST_FOR_CAMPS,
         "No camps were found.",
     ),
+    Check("the rounds", findings_on_rounds, has_rounds),
     Check("the methods", _method, _has_pairs),
     Check("the final labels", _review, _has_pairs),
 )

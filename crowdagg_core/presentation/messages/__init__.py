@@ -3,12 +3,28 @@
 from collections.abc import Mapping
 from typing import Any
 
-from crowdagg_core.presentation.messages import analysis, annotators, files, model, plans, reading, tools
+from crowdagg_core.presentation.messages import (
+    analysis,
+    annotators,
+    files,
+    model,
+    plans,
+    projects,
+    reading,
+    tools,
+)
 from crowdagg_core.presentation.messages.templates import Catalogue, Variants, fill
 from crowdagg_core.support.messages import Message
 
 CATALOGUE: Catalogue = (
-    files.WORDS | model.WORDS | reading.WORDS | plans.WORDS | tools.WORDS | analysis.WORDS | annotators.WORDS
+    files.WORDS
+    | model.WORDS
+    | reading.WORDS
+    | plans.WORDS
+    | tools.WORDS
+    | analysis.WORDS
+    | annotators.WORDS
+    | projects.WORDS
 )
 
 

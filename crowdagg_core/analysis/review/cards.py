@@ -1,0 +1,50 @@
+"""One item, with all that an expert needs to rule on it."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from crowdagg_core.model.annotations import Annotations
+from crowdagg_core.model.project import ItemColumns
+
+
+@dataclass(frozen=True)
+class Card:
+    item: str
+    text: str
+    columns: dict[str, str]  # the source's other filled cells about it
+    said: dict[str, list[str]]  # who gave each label, the commonest first
+    models_said: dict[str, str]
+    gold: str
+    ruling: str
+
+    @property
+    def cells(self) -> dict[str, str]:
+        return {**self.columns, "(text)": self.text, "(item)": self.item}
+
+
+def card_of(data: Annotations, item: str, own: ItemColumns | None) -> Card:
+    code = int(data.items.find([item])[0])
+    rows, said = data.rows_of(code), defaultdict(list)
+    for annotator, label in zip(data.rows.annotator[rows], data.rows.label[rows], strict=True):
+        said[data.categories.names[label]].append(data.annotators.names[annotator])
+    text = "" if data.items.text is None else data.items.text[code].as_py() or ""
+    cells = {}
+    if own and (place := pc.index(own.names, pa.scalar(item)).as_py()) >= 0:
+        cells = {title: column[place].as_py() for title, column in own.columns.items()}
+    models = {}
+    if data.models and data.model_rows:
+        theirs = data.model_rows.take(data.model_rows.item == code)
+        names = (data.models.names[model] for model in theirs.annotator)
+        models = dict(zip(names, data.categories.named(theirs.label), strict=True))
+    return Card(
+        item,
+        text,
+        {title: cell for title, cell in cells.items() if cell},
+        dict(sorted(said.items(), key=lambda entry: -len(entry[1]))),
+        {name: label for name, label in models.items() if name not in data.annotators.codes},
+        str(data.categories.named(data.items.given_gold[code])),
+        str(data.categories.named(data.items.rulings[code])),
+    )

@@ -1,0 +1,59 @@
+"""Annotators who meet a rule that the user sets, and items that need another label."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from crowdagg_core.analysis.by_kind import rank, review_queue
+from crowdagg_core.model.annotations import Annotations
+from crowdagg_core.model.project import Project, table_of
+
+
+@dataclass(frozen=True)
+class Rule:
+    """Every condition that is set must hold. Someone whose figure is unknown does not meet its condition."""
+
+    quality: float | None = None
+    below: bool = True  # otherwise at or above
+    surely: bool = True  # the whole 95% interval must lie on that side
+    fewest_labels: int = 0
+    faster_than: float | None = None  # seconds, by the median
+
+
+def meeting_rule(data: Annotations, rule: Rule) -> pd.DataFrame:
+    """Their rows of the ranking."""
+    table = rank(data).table
+    meets = table["labels"] >= rule.fewest_labels
+    if rule.quality is not None:
+        figure = table[("quality_high" if rule.below else "quality_low") if rule.surely else "quality"]
+        meets &= figure < rule.quality if rule.below else figure >= rule.quality
+    if rule.faster_than is not None:
+        meets &= table.get("median_seconds", float("nan")) < rule.faster_than
+    return table[meets].reset_index(drop=True)
+
+
+def needing_a_label(project: Project, question: str, fewest: int, in_doubt: bool) -> pd.DataFrame:
+    """Items without gold or a ruling that have fewer labels than `fewest`, or with `in_doubt` are in doubt.
+
+    The columns are item, the items' own, labels (how many it has) and answered_by.
+    """
+    data = project[question]
+    everything = data.all_items
+    labels = np.append(data.labels_per_item, np.zeros(len(everything) - data.n_items, int))
+    wanted = labels < fewest
+    if in_doubt:
+        wanted[: data.n_items] |= review_queue(data).in_doubt
+    items = np.flatnonzero(wanted & (everything.gold < 0) & (everything.rulings < 0))
+    names = everything.names.take(items)
+    own = project.item_columns.of(names) if project.item_columns else {}
+    if not own and everything.text is not None:
+        own = {"text": everything.text.take(items)}
+    columns: list[tuple[str, Any]] = [("item", names), *own.items(), ("labels", labels[items])]
+    if data.named:
+        people = np.array(data.annotators.names, object)
+        columns.append(
+            ("answered_by", [", ".join(people[data.rows.annotator[data.rows_of(i)]]) for i in items.tolist()])
+        )
+    return table_of(columns)

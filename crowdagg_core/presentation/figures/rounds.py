@@ -1,0 +1,74 @@
+"""Figures of a project's rounds."""
+
+import numpy as np
+import pandas as pd
+
+from crowdagg_core.analysis.rounds.changes import Progress
+from crowdagg_core.presentation.figures import charts, style
+from crowdagg_core.presentation.figures.style import Figure, Trace
+from crowdagg_core.presentation.wording import number, percent
+
+_MOST_LINES = 8
+
+
+def _course(name: str, table: pd.DataFrame, column: str, place: int, shift: float = 0) -> Trace:
+    value, low, high = (table[key].to_numpy(float) for key in (column, f"{column}_low", f"{column}_high"))
+    look = style.colour(place), style.symbol(place)
+    shown = number if column == "alpha" else percent
+    tips = (
+        f"{style.literal(name)}, {style.literal(when)}<br>{shown(v)} ({shown(a)} to {shown(b)})"
+        for when, v, a, b in zip(table["round"], value, low, high, strict=True)
+    )
+    errors = {
+        "array": high - value,
+        "arrayminus": value - low,
+        "thickness": 1.5,
+        "width": 0,
+        "color": look[0],
+    }
+    line = charts.line(name, np.arange(len(table)) + shift, value, look)[0]
+    return line | {"error_y": errors, **style.hovering(tips)}
+
+
+def by_round(result: Progress, column: str) -> Figure:
+    """`column` is "alpha" or "accuracy"."""
+    title = "Krippendorff's α" if column == "alpha" else "Answers that match gold"
+    return style.figure(
+        [_course(title, result.table, column, column == "accuracy") | {"name": ""}],
+        320,
+        xaxis=style.named_axis(result.rounds.names, most=12),
+        yaxis=style.value_axis(f"{title}, with 95% interval", percent=column != "alpha", rangemode="tozero"),
+    )
+
+
+def label_shares(result: Progress) -> Figure:
+    labels = list(result.shares.groupby("label", sort=False))
+    shown = labels[:_MOST_LINES]
+    traces = [
+        _course(str(label), table, "share", place, 0.02 * (place - len(shown) / 2))
+        for place, (label, table) in enumerate(shown)
+    ]
+    title = "Share of the answers" + f" (the {_MOST_LINES} commonest labels)" * (len(labels) > _MOST_LINES)
+    return style.figure(
+        traces,
+        380,
+        xaxis=style.named_axis(result.rounds.names, most=12),
+        yaxis=style.value_axis(title, percent=True, rangemode="tozero"),
+    )
+
+
+def course(table: pd.DataFrame, annotator: str, reference: str) -> Figure:
+    title = "Right on gold" if reference == "gold" else "Agreement with the others"
+    lines = (
+        (annotator, "own", (style.BLUE, "circle")),
+        ("The others, on the same items", "others", (style.GREY, "circle-open")),
+    )
+    return style.figure(
+        [
+            charts.line(name, table["label"].round(), table[key], look, as_percent=True)[0]
+            for name, key, look in lines
+        ],
+        320,
+        xaxis=style.value_axis("Labels given so far", rangemode="tozero"),
+        yaxis=style.value_axis(title, percent=True, range=[0, 1.03]),
+    )

@@ -1,0 +1,126 @@
+"""What changed from round to round, and who drifts."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from crowdagg_core.analysis.rounds.changes import ENOUGH_SHARED, MOST_ROUNDS, Progress, by_round
+from crowdagg_core.analysis.rounds.trends import FEWEST_LABELS, trends
+from crowdagg_core.model.annotations import Annotations
+from crowdagg_core.presentation.findings.finding import GOOD, NOTE, WARNING, Finding
+from crowdagg_core.presentation.wording import counted, listed, number, percent, points, with_interval
+from crowdagg_core.support.strings import shortened
+
+
+def _change(row: Any) -> str:
+    if row.figure == "alpha":
+        values = f"α went from {number(row.before)} to {number(row.after)}"
+        change = with_interval(row.change, row.low, row.high)
+    else:
+        values = (
+            f"The share of answers that match gold went from {percent(row.before)} to {percent(row.after)}"
+        )
+        change = with_interval(100 * row.change, 100 * row.low, 100 * row.high, 1) + " points"
+    where = f"On the {row.items:,} items that both rounds have" if row.same_items else "On all their items"
+    return f"{where}, {values[0].lower()}{values[1:]}, a change of {change}."
+
+
+def rounds_in_words(result: Progress) -> tuple[str, str]:
+    changes, span = result.changes, f"from '{shortened(result.first, 40)}' to '{shortened(result.last, 40)}'"
+    if changes["p"].isna().all():
+        return (
+            "These two rounds cannot be compared.",
+            "Each needs ten or more items that have gold, or two labels within that round.",
+        )
+    names = {"alpha": "agreement", "accuracy": "accuracy"}
+    real = [
+        f"{names[row.figure]} {'rose' if row.change > 0 else 'fell'}"
+        for row in changes[changes["real"]].itertuples()
+    ]
+    tested = " or ".join(names[figure] for figure in changes.dropna(subset="p")["figure"])
+    headline = (
+        f"{' and '.join(real).capitalize()} {span}."
+        if real
+        else f"The data shows no real change in {tested} {span}."
+    )
+    evidence = [_change(row) for row in changes.itertuples()]
+    if not changes["same_items"].all():
+        evidence.append(
+            f"The rounds have fewer than {ENOUGH_SHARED} such items in common, so a change can also "
+            "come from easier or harder items."
+        )
+    return headline, " ".join(evidence)
+
+
+def shares_in_words(result: Progress) -> str:
+    real = result.share_changes[result.share_changes["real"]]
+    if real.empty:
+        return "The data shows no real change in how often each label is given."
+    moves = (
+        f"'{shortened(row.label, 30)}' from {percent(row.before)} to {percent(row.after)}"
+        for row in real.head(4).itertuples()
+    )
+    return (
+        f"{counted(len(real), 'label')} changed in share: {'; '.join(moves)}{'; and more' * (len(real) > 4)}."
+    )
+
+
+def confusions_in_words(result: Progress) -> str:
+    real, sentences = result.confusion_changes[result.confusion_changes["real"]], []
+    for word, rows in (("Less", real[real["change"] < 0]), ("More", real[real["change"] > 0].iloc[::-1])):
+        pairs = [
+            f"'{shortened(row.first, 30)}' and '{shortened(row.second, 30)}' ({percent(row.before)} "
+            f"of label pairs, then {percent(row.after)})"
+            for row in rows.head(3).itertuples()
+        ]
+        sentences += [f"{word} often confused: {'; '.join(pairs)}."] * bool(pairs)
+    return " ".join(sentences) or "The data shows no confusion that really went away or grew."
+
+
+def trends_in_words(table: pd.DataFrame) -> tuple[str, str]:
+    tested = table[table["trend"] != "too few labels"]
+    on_gold = table["checked_against"].iloc[0] == "gold"
+    if tested.empty:
+        return (
+            "Nobody's trend can be measured.",
+            f"That takes {FEWEST_LABELS} labels given at different times, each on an item with gold "
+            "and another label, or with two other labels. Otherwise harder items would look like drift.",
+        )
+    scope = f"Of {counted(len(table), 'annotator')}, {len(tested):,} gave enough labels to test."
+    for word, verb in (("falls", "worse"), ("rises", "better")):
+        if len(found := tested[tested["trend"] == word]):
+            row = found.iloc[0]
+            measure = "accuracy on gold" if on_gold else "agreement with the others"
+            how = (
+                f"getting {verb}"
+                if on_gold
+                else "drifting away from the others"
+                if word == "falls"
+                else "coming nearer to the others"
+            )
+            return (
+                f"{listed(found['annotator'], quote=True)} {'is' if len(found) == 1 else 'are'} {how}.",
+                f"Over {counted(row['checked'], 'label')}, the {measure} of "
+                f"'{shortened(row['annotator'])}' went from about {percent(row['at_first'], 0)} to "
+                f"{percent(row['at_last'], 0)}, while the others' on the same items "
+                f"{'fell' if row['others_change'] < 0 else 'rose'} by {points(row['others_change'])}. "
+                f"{scope}",
+            )
+    perhaps = tested.loc[tested["trend"] == "may fall", "annotator"]
+    hint = f" {listed(perhaps, quote=True)} may be falling, but among so many that can be chance." * bool(
+        len(perhaps)
+    )
+    return "No annotator's drift is confirmed.", scope + hint
+
+
+def findings_on_rounds(data: Annotations, _seed: int = 0) -> Iterator[Finding]:
+    if data.named and ((table := trends(data))["trend"] == "falls").any():
+        yield Finding("drift", WARNING, *trends_in_words(table), "progress", focus=(("tab", "Annotators"),))
+    if len(data.batches) <= MOST_ROUNDS and (real := (result := by_round(data)).changes.query("real")).size:
+        # On other items, a fall need not be anybody's fault.
+        fell = real[real["change"] < 0]
+        tone = (
+            GOOD if fell.empty and real["same_items"].all() else WARNING if fell["same_items"].any() else NOTE
+        )
+        yield Finding("rounds", tone, *rounds_in_words(result), "progress")

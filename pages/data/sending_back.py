@@ -1,0 +1,153 @@
+"""The parts of the Export page for what goes back to the annotators and their tool."""
+
+from functools import partial
+
+import streamlit as st
+
+from crowdagg_core.analysis.selection import Rule, meeting_rule, needing_a_label
+from crowdagg_core.io.reading import Source
+from crowdagg_core.model.annotations import Annotations
+from crowdagg_core.presentation.export import feedback, to_tools
+from crowdagg_core.presentation.export.tables import to_csv
+from crowdagg_core.presentation.wording import counted
+from pages.session import loading
+from pages.session.store import me
+from pages.session.work import compute
+from pages.widgets import controls, page, show
+from pages.widgets.files import offer
+from pages.widgets.text import answer, say
+
+_LISTED = (
+    "annotator",
+    "labels",
+    "quality",
+    "quality_low",
+    "quality_high",
+    "checked_against",
+    "median_seconds",
+    "flags",
+)
+
+
+def feedback_sheets(data: Annotations) -> None:
+    page.needs_names(data)
+    project = me().project
+    say(
+        "A sheet has an annotator's figures and all their items to talk through. It names no "
+        "colleague and no rank."
+    )
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        people = [name for name in controls.everyone() if name in project.annotators]
+        name = st.selectbox("Annotator", people, width=320, **controls.kept("feedback for"))
+        offer(
+            "This sheet",
+            f"{feedback.file_name(name)}.html",
+            feedback.feedback_sheet,
+            project,
+            name,
+            primary=True,
+        )
+        offer(f"All {project.n_annotators:,} sheets", "feedback.zip", feedback.feedback_zip, project)
+
+
+def annotator_list(data: Annotations) -> list[str]:
+    page.needs_names(data)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        side = st.selectbox("Quality is", ["below", "at least"], width=130, **controls.kept("list side"))
+        mark = st.number_input("Percent", 0, 100, 60, 5, width=130, **controls.kept("list mark"))
+        fewest = st.number_input("Labels, at least", 0, value=10, width=150, **controls.kept("list labels"))
+        seconds = None
+        if data.rows.seconds is not None:
+            seconds = st.number_input(
+                "Median seconds under", 0.0, value=None, width=180, **controls.kept("list pace")
+            )
+        surely = st.checkbox("The whole 95% interval must be so", True, **controls.kept("list surely"))
+    table = compute(meeting_rule, data, Rule(mark / 100, side == "below", surely, fewest, seconds))
+    answer(
+        f"{len(table):,} of {counted(data.n_annotators, 'annotator')} "
+        f"{'meets' if len(table) == 1 else 'meet'} this rule.",
+        "Without gold, quality is agreement with the others, and someone who differs can be right."
+        * (not data.has_gold),
+        size=1.1,
+    )
+    show.table(table, "annotator list", _LISTED)
+    return table["annotator"].tolist()
+
+
+def mturk(listed: list[str]) -> None:
+    """Nobody is rejected unless the visitor names them, gives a reason and confirms."""
+    loaded, kept = me().loaded, controls.kept
+    st.subheader("Approve and reject on MTurk", anchor=False)
+
+    def receive(sources: tuple[Source, ...]) -> None:
+        me().mturk_file = sources[0]
+
+    uploads = (source.upload for source in loaded.sources.values() if source.upload)
+    held = [*filter(None, [me().mturk_file]), *(file for upload in uploads for file in upload.sources)]
+    files = {file.name: file for file in held if file is me().mturk_file or to_tools.is_mturk_batch(file)}
+    loading.uploader("The batch file that MTurk gave you", "mturk", receive)
+    if not files:
+        return
+    source = files[st.selectbox("Batch file", list(files), width=420)]
+    rows = compute(to_tools.mturk_rows, source)
+    known, chosen_key = me().workspace.project.annotators, kept("rejected")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        chosen = st.multiselect(
+            "Workers to reject",
+            controls.everyone([*listed, *st.session_state.get(chosen_key["key"], ())]),
+            placeholder="Nobody",
+            **chosen_key,
+        )
+        st.button(
+            "Take the list above",
+            on_click=st.session_state.update,
+            args=({chosen_key["key"]: listed},),
+            disabled=not listed,
+        )
+    reason, confirmed = "", True
+    if chosen:
+        reason = st.text_input("The reason, which these workers will read", **kept("reason"))
+    review = compute(to_tools.mturk_review, rows, frozenset(known), frozenset(chosen), reason)
+    if chosen:
+        confirmed = st.checkbox(
+            f"Reject {counted(review.rejected, 'assignment')}. They go unpaid, and it lowers these "
+            "workers' approval rate.",
+            key=f"confirm {hash((source, *chosen))}",
+        )
+    say(
+        f"To approve: {review.approved:,}. To reject: {review.rejected:,}. Left as they are, being "
+        f"settled or not of this project: {review.untouched:,}."
+    )
+    st.download_button(
+        "Batch file with Approve and Reject",
+        lambda: review.content,
+        "reviewed-batch.csv",
+        disabled=not confirmed,
+        on_click="ignore",
+        icon=":material/download:",
+    )
+
+
+def more_labels(data: Annotations) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        fewest = st.number_input(
+            "Items with fewer labels than", 0, value=2, width=220, **controls.kept("fewest")
+        )
+        in_doubt = st.checkbox("And those that are in doubt", True, **controls.kept("also doubtful"))
+    table = compute(
+        needing_a_label, me().project, data.question, fewest, in_doubt, doing="Choosing the items"
+    )
+    answer(
+        f"{counted(len(table), 'item needs', 'items need')} another label.",
+        "Items with gold or a ruling are left out.",
+        size=1.1,
+    )
+    with st.container(horizontal=True):
+        for title, file, make in (
+            ("Items as CSV", "to-label.csv", partial(to_csv, table, me().unguarded_csv)),
+            ("Label Studio tasks", "to-label.json", partial(to_tools.label_studio_tasks, table)),
+        ):
+            st.download_button(
+                title, make, file, on_click="ignore", icon=":material/download:", disabled=table.empty
+            )
+    show.table(table, "items to label", own_columns=True)

@@ -1,0 +1,162 @@
+"""A list of items, and above it the card of the one to rule on."""
+
+import html
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from crowdagg_core.analysis.review.cards import Card, card_of
+from crowdagg_core.analysis.review.listing import labels_for_ruling, next_unruled, with_rulings
+from crowdagg_core.model.annotations import Annotations
+from crowdagg_core.model.rulings import Ruling
+from crowdagg_core.presentation.wording import listed
+from crowdagg_core.support.strings import shortened
+from pages.labels.media import media_of
+from pages.session.store import me
+from pages.widgets import controls, show
+from pages.widgets.text import answer, literal, say
+
+_KEYS = "1234567890"
+_MOST_NAMED = 12
+
+
+@dataclass
+class Place:
+    """Where a tab is in a list."""
+
+    item: str | None = None
+    last: Ruling | None = None
+    moves: int = 0  # away from a ticked row, whose tick must then go
+    ticked: bool = False
+
+    def go_to(self, item: str | None) -> None:
+        self.item, self.moves, self.ticked = item, self.moves + self.ticked, False
+
+
+def review(data: Annotations, rows: pd.DataFrame, name: str, *about: object, in_order: bool = False) -> None:
+    """With `in_order`, no item can be skipped. The place in the list starts afresh when `about` changes."""
+    if rows.empty:
+        return say("There is nothing to list.", quiet=True)
+    loaded, rows = me().loaded, with_rulings(data, rows)
+    key = f"{name} {loaded.id} {loaded.data_number} {data.question} {about}"
+    place, items = st.session_state.setdefault(f"place {key}", Place()), rows["item"].tolist()
+    if place.last and place.last not in me().view.rulings:  # it was undone
+        place.item, place.last = place.last[0], None
+    item = place.item if place.item in items else next_unruled(rows)
+    with st.container(border=True, gap="xsmall"):
+        if item is None:
+            say("Every item in this list has a ruling. Tick a row to look at one again.")
+        else:
+            _card(data, item, rows, place, key, in_order)
+        done = (
+            f"Item {shortened(place.last[0])} is ruled '{shortened(place.last[1])}'. " if place.last else ""
+        )
+        say(done + "Undo takes back a ruling.", quiet=True)
+
+    def tick() -> None:
+        for row in st.session_state[table_key]["selection"]["rows"]:
+            place.item, place.ticked = items[row], True
+
+    table_key = f"{key} {place.moves} {hash(tuple(items[:20]))}"
+    first = ["item", "ruling", "doubt", "chance_wrong", "text", "who_said" if "who_said" in rows else "votes"]
+    columns = [*first, *(column for column in rows if column not in (*first, "votes"))]
+    show.table(rows, name, columns, on_select=tick, selection_mode="single-row", key=table_key)
+
+
+def _card(data: Annotations, item: str, rows: pd.DataFrame, place: Place, key: str, in_order: bool) -> None:
+    view, items = me().view, rows["item"].tolist()
+    card, at = card_of(data, item, me().workspace.project.item_columns), items.index(item)
+    earlier = next((r for r in view.rulings if r[0] == item and r.lens == view.lens), None)
+    # Every key names the item, so that a late second click cannot rule on the next one.
+    own = f"{key} {item}"
+
+    def rule(label: str) -> None:
+        ruling = Ruling(item, label, view.lens, st.session_state.get(f"note {own}", "").strip())
+        controls.add(rulings=[ruling])
+        if not me().problem:
+            place.last = ruling
+            place.go_to(next_unruled(rows, item))
+
+    def renote() -> None:
+        if earlier:
+            place.last = None
+            controls.add(rulings=[Ruling(*earlier, view.lens, st.session_state[f"note {own}"].strip())])
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        answer(f"Item {item}", size=1.1)
+        for title, shortcut, to in (
+            () if in_order else (("Previous", "Left", at - 1), ("Next", "Right", at + 1))
+        ):
+            st.button(
+                title,
+                f"{title} {own}",
+                on_click=place.go_to,
+                args=(items[to % len(items)],),
+                shortcut=shortcut,
+                type="tertiary",
+            )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        say("Your ruling:", width="content")
+        _labels(labels_for_ruling(data, item), card.ruling, rule, own)
+        st.text_input(
+            "Note",
+            earlier.note if earlier else "",
+            key=f"note {own}",
+            placeholder="A note, if you like",
+            label_visibility="collapsed",
+            on_change=renote,
+            width=240,
+        )
+    media_of(card)
+    st.html(_described(card, data.named))
+
+
+def _labels(labels: list[str], ruled: str, rule: Callable[[str], None], own: str) -> None:
+    """A label that is a digit has that digit as its key."""
+    shown, others = labels[: len(_KEYS)], labels[len(_KEYS) :]
+    keys = shown if set(shown) <= set(_KEYS) else _KEYS
+    for label, shortcut in zip(shown, keys, strict=False):
+        look: Any = "primary" if label == ruled else "secondary"
+        st.button(
+            literal(label), f"rule {label} {own}", on_click=rule, args=(label,), shortcut=shortcut, type=look
+        )
+    if others:
+        st.selectbox(
+            "Another label",
+            others,
+            None,
+            key=f"another {own}",
+            label_visibility="collapsed",
+            placeholder="Another label",
+            width=200,
+            on_change=lambda: rule(st.session_state[f"another {own}"]),
+        )
+
+
+def _described(card: Card, named: bool) -> str:
+    """The item's text and cells, and a bar for each label with those who gave it."""
+    escape, most = html.escape, max(map(len, card.said.values()))
+    cells = {title: cell for title, cell in card.columns.items() if cell != card.text}
+    cells |= {f"{name} (a model)": label for name, label in card.models_said.items()}
+    cells |= {"Gold": card.gold} if card.gold else {}
+    details = "".join(
+        f'<div><span style="opacity:.7">{escape(title)}:</span> <bdi>{escape(cell)}</bdi></div>'
+        for title, cell in cells.items()
+    )
+    votes = "".join(
+        f'<span dir="auto">{escape(shortened(label, 60))}</span>'
+        f'<span><span style="display:inline-block;height:.7em;border-radius:2px;background:#2F86CB;'
+        f'width:{6 * len(people) / most:.2f}rem"></span> {len(people):,}</span>'
+        f'<span style="opacity:.75">{escape(listed(people, _MOST_NAMED)) if named else ""}</span>'
+        for label, people in list(card.said.items())[:_MOST_NAMED]
+    )
+    return (
+        '<div style="overflow-wrap:anywhere"><div '
+        'style="max-height:22rem;overflow:auto;white-space:pre-wrap">'
+        f'<div dir="auto">{escape(card.text)}</div><div style="font-size:.875rem">{details}</div></div>'
+        '<div style="display:grid;grid-template-columns:max-content max-content 1fr;gap:.1rem 1rem;'
+        f'margin-top:.6rem;font-size:.875rem">{votes}</div></div>'
+    )

@@ -1,0 +1,79 @@
+"""The disagreement sheet for a consensus meeting."""
+
+import streamlit as st
+
+from crowdagg_core.io.reading import Source
+from crowdagg_core.presentation.export.meeting_sheet import decisions_of, sheet_file
+from crowdagg_core.presentation.messages import for_screen
+from crowdagg_core.presentation.wording import counted
+from pages.session import drawn, loading
+from pages.session.store import me
+from pages.session.work import compute
+from pages.widgets import show
+from pages.widgets.files import offer
+from pages.widgets.text import answer, say
+
+
+def sheet_out_and_in() -> None:
+    visitor = me()
+    left, right = st.columns(2, gap="large")
+    with left:
+        say(
+            "The sheet has a row for each item and question on which the answers differ. Type a "
+            "label under 'decision', and bring the sheet back here."
+        )
+        offer(
+            "Disagreement sheet",
+            "disagreements.xlsx",
+            sheet_file,
+            visitor.project,
+            visitor.workspace.views,
+            primary=True,
+        )
+    with right:
+        loading.uploader("The sheet with your decisions", "decisions", lambda given: _receive(given[0]))
+    preview()
+
+
+def _receive(source: Source | None) -> None:
+    me().decisions = source
+
+
+def preview() -> None:
+    """What the sheet would change, before it does."""
+    visitor = me()
+    if not (source := visitor.decisions):
+        return
+    views = visitor.workspace.views
+    with st.container(border=True):
+        with show.refusals():
+            found = compute(decisions_of, source, visitor.project, views, doing="Reading the decisions")
+            answer(
+                f"{source.name} has {counted(found.count, 'new decision')} for '{visitor.loaded.title}'.",
+                f"Rulings already: {found.known:,}. Rows without a decision: {found.undecided:,}. "
+                f"Decisions that cannot be taken: {len(found.problems):,}.",
+                size=1.1,
+            )
+            if len(found.problems):
+                problems = found.problems.assign(
+                    problem=[for_screen(own) for own in found.problems["problem"]]
+                )
+                show.table(problems, "decisions not taken")
+            sure = found.answers_fit or st.checkbox(
+                "Most answers in this sheet differ from the project's. I am sure that it belongs to "
+                "this project."
+            )
+
+            def take() -> None:
+                visitor.change_all(found.applied_to(views))
+                if not visitor.problem:
+                    visitor.news = f"The project has {counted(found.count, 'new ruling')} from the sheet."
+                    visitor.decisions = source if len(found.problems) else None
+
+            st.button(
+                f"Take {counted(found.count, 'decision')}",
+                type="primary",
+                disabled=not (found.count and sure),
+                on_click=lambda: drawn.if_current(take, to_the_step=True),
+            )
+        st.button("Discard this sheet", on_click=_receive, args=(None,))
