@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -18,6 +19,7 @@ from crowdagg_core.support.arrays import Array
 from crowdagg_core.support.errors import CrowdaggError
 from crowdagg_core.support.messages import Message
 
+_UNCHANGED_BESIDE_NEW = 0.9  # of the answers that come again; the rest are corrections
 _TELLING = 12  # characters
 _OF_THE_OLD_COUNTS = ("repeats", "single-label-items", "unlabelled-items", "doubt-no-overlap")
 
@@ -59,6 +61,14 @@ def with_batch(project: Project, batch: Project, name: str) -> Addition:
             people=len(set(batch.annotators) - set(project.annotators)),
         ),
     )
+    newcomers = [name for name in batch.annotators if name not in project.annotators]
+    news += [Message("batch-new-annotators", names=newcomers)] * bool(newcomers)
+    spelt = {spelling_key(name): name for name in project.annotators}
+    news += [
+        Message("batch-like-annotator", new=name, old=spelt[key])
+        for name in newcomers
+        if (key := spelling_key(name)) in spelt
+    ]
     news += [Message("batch-by-text", items=by_text)] * bool(by_text)
     news += [Message("batch-ids-clash", items=clashing, name=name)] * bool(clashing)
     columns = _item_columns(project.item_columns, batch.item_columns, ids)
@@ -160,11 +170,12 @@ def _joined(
     before = _in_batches(old.all_rows, _codes(old_batches, batches))
     after = _in_batches(new.all_rows, _codes(new_batches, batches))
     person = _codes(new.annotators.names, annotators.codes)
-    rows = replace(before, label=old_label[before.label]).followed_by(
-        replace(
-            after, item=place[after.item], annotator=person[after.annotator], label=new_label[after.label]
-        )
+    before = replace(before, label=old_label[before.label])
+    after = replace(
+        after, item=place[after.item], annotator=person[after.annotator], label=new_label[after.label]
     )
+    is_known = _known_already(before, after, has_new_items=len(items) > len(old.all_items))
+    rows = before.followed_by(after.take(~is_known))
     about = (
         "name",
         "format",
@@ -187,10 +198,38 @@ def _joined(
     )
     kept = [notice for notice in (*old.notices, *new.notices) if notice.code not in _OF_THE_OLD_COUNTS]
     news = [Message("batch-new-labels", labels=fresh)] * bool(fresh)
-    if again := len(old.rows) + len(new.rows) - len(data.rows):
-        news.append(Message("batch-repeats", answers=again))
+    if known := int(is_known.sum()):
+        news.append(Message("batch-known-answers", answers=known))
+    if again := len(data.earlier or ()) - len(old.earlier or ()):
+        changed = len(_answers(data.rows, data).difference(_answers(old.rows, old))) - (
+            len(data.rows) - len(old.rows)
+        )
+        news.append(Message("batch-repeats", answers=again, changed=changed))
     news += [Message("batch-gold-differs", items=conflicts)] * bool(conflicts)
     return replace(data, notices=(*dict.fromkeys(kept), *repeats_notice(data))), news
+
+
+def _answers(rows: Rows, data: Annotations) -> pd.MultiIndex:
+    people, labels = np.array(data.annotators.names, object), data.categories.named(rows.label)
+    return pd.MultiIndex.from_arrays(
+        [data.items.names.take(rows.item).to_pandas(), people[rows.annotator], labels]
+    )
+
+
+def _known_already(before: Rows, after: Rows, *, has_new_items: bool) -> Array:
+    """A sheet that grows each week brings its old answers again. A second round on the same items is new."""
+
+    def found(*columns: str) -> Array:
+        old, new = (
+            pd.MultiIndex.from_arrays([getattr(rows, c) for c in columns]) for rows in (before, after)
+        )
+        return new.isin(old)
+
+    if before.time is not None and after.time is not None and np.isfinite(after.time).all():
+        return found("item", "annotator", "label", "time")
+    same, asked = found("item", "annotator", "label"), found("item", "annotator")
+    is_a_copy = same.sum() >= (_UNCHANGED_BESIDE_NEW if has_new_items else 1) * asked.sum()
+    return same & is_a_copy
 
 
 def _codes(names: Sequence[str], codes: Mapping[str, int]) -> Array:

@@ -8,6 +8,7 @@ from crowdagg_core.presentation.figures import agreement as figures
 from crowdagg_core.presentation.findings import verdicts
 from crowdagg_core.presentation.wording import counted
 from crowdagg_core.support.strings import shortened
+from pages.session import drawn
 from pages.session.work import compute
 from pages.widgets import controls, focus, page, show
 from pages.widgets.text import answer, literal, say
@@ -20,7 +21,12 @@ answer(*verdicts.confusions_in_words(result))
 def merge_button(first: str, second: str) -> None:
     if first != second and GAP not in (first, second) and len(result.definition) > 2:
         title = literal(f"Merge '{shortened(first, 24)}' and '{shortened(second, 24)}' everywhere")
-        st.button(title, on_click=controls.add, kwargs={"merged": [(first, second)]}, icon=":material/merge:")
+        st.button(
+            title,
+            on_click=drawn.as_drawn(controls.add),
+            kwargs={"merged": [(first, second)]},
+            icon=":material/merge:",
+        )
 
 
 with show.tab("confusions", ["Pooled matrix", "Category tests", "One annotator"]) as tab:
@@ -36,17 +42,17 @@ with show.tab("confusions", ["Pooled matrix", "Category tests", "One annotator"]
         matrix = result.pooled if form == forms[0] else result.doubled
         figure = figures.confusion_map(matrix, ("One label", "The other label"), clickable=True)
         event = show.chart(figure, f"pooled {data.fingerprint}", on_select="rerun", selection_mode="points")
-        drawn = figures.largest_part(matrix)
+        part = figures.largest_part(matrix)
         with st.container(horizontal=True, vertical_alignment="center"):
             cut = (
-                f" These are the {len(drawn.rows)} largest of {len(matrix.rows):,} categories."
-                if drawn is not matrix
+                f" These are the {len(part.rows)} largest of {len(matrix.rows):,} categories."
+                if part is not matrix
                 else ""
             )
             say(f"Each row adds up to 1. Click a cell to see the items behind it.{cut}", quiet=True)
             show.download(matrix.to_frame().reset_index(names="(label)"), "pooled matrix")
         clicked = [
-            (drawn.rows[int(point["y"])], drawn.columns[int(point["x"])])
+            (part.rows[int(point["y"])], part.columns[int(point["x"])])
             for point in event["selection"]["points"]
         ]
         linked = (focus.asked("first") or "", focus.asked("second") or "")

@@ -28,7 +28,12 @@ for column, key in zip(st.columns(len(measured) or 1, gap="large"), measured, st
     with column:
         show.chart(figures.by_round(result, key), f"{key} by round")
 say(
-    f"A round is {'a batch' if result.rounds.by == 'batch' else 'a stretch of time (UTC)'}. Its "
+    "A round is "
+    ""
+    ""
+    f"{'a batch, taken in the order of the chart' if result.rounds.by == 'batch' else 'a stretch of time (UTC)'}. "
+    ""
+    "Its "
     "figures use only the answers given in it.",
     quiet=True,
 )
@@ -52,6 +57,10 @@ with show.tab("progress", ["Rounds", "Label shares", "Confusions", "Annotators"]
             name = st.selectbox("Annotator", tested, width=320, **controls.kept("trend of"))
             course = compute(trends.course, data, name)
             show.chart(figures.course(course, name, table["checked_against"].iloc[0]), "course")
+        say(
+            "Someone's own score must move too, so a colleague's fall is not taken for their rise.",
+            quiet=True,
+        )
         show.table(table, "trends", ["annotator", "trend", *table.columns.drop(["annotator", "trend"])])
         st.subheader("Labels in each round", anchor=False)
         show.table(compute(trends.volume, data), "labels per round", own_columns=True)

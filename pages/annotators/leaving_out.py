@@ -7,6 +7,7 @@ from crowdagg_core.analysis.annotators import Ranking
 from crowdagg_core.analysis.annotators.removal import previewed_methods
 from crowdagg_core.presentation.findings.labels import removal_in_words
 from crowdagg_core.presentation.wording import counted, percent
+from pages.session import drawn
 from pages.session.work import compute
 from pages.widgets import controls, show
 from pages.widgets.text import say
@@ -65,6 +66,6 @@ def leave_out(ranking: Ranking) -> None:
             st.button(
                 f"Leave out {counted(len(names), 'annotator')} everywhere",
                 type="primary" if removal.harmless else "secondary",
-                on_click=controls.leave_out,
+                on_click=drawn.as_drawn(controls.leave_out),
                 args=(names,),
             )

@@ -7,6 +7,7 @@ from crowdagg_core.analysis.annotators.flags import FEW_LABELS
 from crowdagg_core.presentation.figures.agreement import confusion_map
 from crowdagg_core.presentation.figures.annotators import label_shares
 from crowdagg_core.presentation.findings import verdicts
+from pages.session import drawn
 from pages.session.store import me
 from pages.session.work import compute
 from pages.widgets import controls, page, show
@@ -20,7 +21,7 @@ with show.tab("profile", ["One annotator", "Models as annotators"]) as tab:
             name = controls.pick_annotator(data, "profiled", last)
             st.button(
                 "Leave out everywhere",
-                on_click=controls.leave_out,
+                on_click=drawn.as_drawn(controls.leave_out),
                 args=([name],),
                 disabled=data.n_annotators < 2,
             )

@@ -9,6 +9,7 @@ from crowdagg_core.presentation.findings import verdicts
 from crowdagg_core.presentation.findings.questions import across_questions_in_words
 from crowdagg_core.presentation.kinds import presenter_of
 from pages.annotators.leaving_out import leave_out
+from pages.session import drawn
 from pages.session.store import me
 from pages.session.work import compute
 from pages.widgets import controls, page, show
@@ -89,7 +90,7 @@ with show.tab(
             st.button(
                 f"Keep only these {n:,}",
                 disabled=not group.others,
-                on_click=controls.add,
+                on_click=drawn.as_drawn(controls.add),
                 kwargs={"exclude": group.others},
             )
         show.chart(figures.n_best(curve, n), "n best")

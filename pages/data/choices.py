@@ -7,7 +7,7 @@ from crowdagg_core.model.scheme import GAP, SLIDES_PATTERN, Scheme, level_name
 from crowdagg_core.model.view import REPEATS
 from crowdagg_core.support.messages import Message
 from pages.agreement.scale import scale_form
-from pages.session import loading
+from pages.session import drawn, loading
 from pages.session.store import me
 from pages.widgets import controls, show
 from pages.widgets.text import say
@@ -51,7 +51,12 @@ def general() -> None:
             [n for n in visitor.data.labels_in_use[:_MOST_LABELS] if n != GAP],
             placeholder="Choose two or more",
         )
-        st.button("Merge them", disabled=len(group) < 2, on_click=controls.add, kwargs={"merged": [group]})
+        st.button(
+            "Merge them",
+            disabled=len(group) < 2,
+            on_click=drawn.as_drawn(controls.add),
+            kwargs={"merged": [group]},
+        )
         with st.container(border=True):
             scale_form()
 
@@ -77,7 +82,7 @@ def levels() -> None:
             st.button(
                 "Use these levels",
                 disabled=wanted in ((), offered),
-                on_click=controls.choose,
+                on_click=drawn.as_drawn(controls.choose),
                 kwargs={"levels": wanted, "level": ()},
             )
     with (
@@ -88,7 +93,7 @@ def levels() -> None:
             st.button(
                 "Use these facets",
                 type="primary",
-                on_click=controls.choose,
+                on_click=drawn.as_drawn(controls.choose),
                 kwargs={"scheme": built, "levels": (), "level": ()},
             )
 

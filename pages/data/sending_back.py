@@ -90,7 +90,7 @@ def mturk(listed: list[str]) -> None:
         return
     source = files[st.selectbox("Batch file", list(files), width=420)]
     rows = compute(to_tools.mturk_rows, source)
-    known, chosen_key = me().workspace.project.annotators, kept("rejected")
+    chosen_key = kept("rejected")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         chosen = st.multiselect(
             "Workers to reject",
@@ -107,7 +107,7 @@ def mturk(listed: list[str]) -> None:
     reason, confirmed = "", True
     if chosen:
         reason = st.text_input("The reason, which these workers will read", **kept("reason"))
-    review = compute(to_tools.mturk_review, rows, frozenset(known), frozenset(chosen), reason)
+    review = compute(to_tools.mturk_review, rows, me().workspace.project, frozenset(chosen), reason)
     if chosen:
         confirmed = st.checkbox(
             f"Reject {counted(review.rejected, 'assignment')}. They go unpaid, and it lowers these "

@@ -58,7 +58,9 @@ result = compute(compare, data, methods, doing="Running the methods", partial_wi
 with lead:
     answer(*presenter_of(data).scores_in_words(result))
     if action := switch_to_challenger(result):
-        st.button(action.title, on_click=drawn.change, args=(action.applied_to,), type="primary")
+        st.button(
+            action.title, on_click=drawn.as_drawn(drawn.change), args=(action.applied_to,), type="primary"
+        )
 draw(result, "accuracy")
 with st.container():
     if not result.scored:

@@ -15,6 +15,7 @@ from crowdagg_core.model.rulings import Ruling
 from crowdagg_core.presentation.wording import listed
 from crowdagg_core.support.strings import shortened
 from pages.labels.media import media_of
+from pages.session import drawn
 from pages.session.store import me
 from pages.widgets import controls, show
 from pages.widgets.text import answer, literal, say
@@ -45,7 +46,7 @@ def review(data: Annotations, rows: pd.DataFrame, name: str, *about: object, in_
     place, items = st.session_state.setdefault(f"place {key}", Place()), rows["item"].tolist()
     if place.last and place.last not in me().view.rulings:  # it was undone
         place.item, place.last = place.last[0], None
-    item = place.item if place.item in items else next_unruled(rows)
+    item = place.item if place.item in items else items[0] if items[0] in about else next_unruled(rows)
     with st.container(border=True, gap="xsmall"):
         if item is None:
             say("Every item in this list has a ruling. Tick a row to look at one again.")
@@ -87,9 +88,7 @@ def _card(data: Annotations, item: str, rows: pd.DataFrame, place: Place, key: s
 
     with st.container(horizontal=True, vertical_alignment="center"):
         answer(f"Item {item}", size=1.1)
-        for title, shortcut, to in (
-            () if in_order else (("Previous", "Left", at - 1), ("Next", "Right", at + 1))
-        ):
+        for title, shortcut, to in () if in_order else (("Previous", "P", at - 1), ("Next", "N", at + 1)):
             st.button(
                 title,
                 f"{title} {own}",
@@ -105,9 +104,9 @@ def _card(data: Annotations, item: str, rows: pd.DataFrame, place: Place, key: s
             "Note",
             earlier.note if earlier else "",
             key=f"note {own}",
-            placeholder="A note, if you like",
+            placeholder="A note; then click a label",
             label_visibility="collapsed",
-            on_change=renote,
+            on_change=drawn.as_drawn(renote),
             width=240,
         )
     media_of(card)
@@ -121,7 +120,12 @@ def _labels(labels: list[str], ruled: str, rule: Callable[[str], None], own: str
     for label, shortcut in zip(shown, keys, strict=False):
         look: Any = "primary" if label == ruled else "secondary"
         st.button(
-            literal(label), f"rule {label} {own}", on_click=rule, args=(label,), shortcut=shortcut, type=look
+            literal(label),
+            f"rule {label} {own}",
+            on_click=drawn.as_drawn(rule),
+            args=(label,),
+            shortcut=shortcut,
+            type=look,
         )
     if others:
         st.selectbox(
@@ -132,7 +136,7 @@ def _labels(labels: list[str], ruled: str, rule: Callable[[str], None], own: str
             label_visibility="collapsed",
             placeholder="Another label",
             width=200,
-            on_change=lambda: rule(st.session_state[f"another {own}"]),
+            on_change=drawn.as_drawn(lambda: rule(st.session_state[f"another {own}"])),
         )
 
 

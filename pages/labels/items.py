@@ -5,7 +5,7 @@ import streamlit as st
 from crowdagg_core import review_queue
 from crowdagg_core.analysis.aggregation import method_in_use
 from crowdagg_core.analysis.review.gold import suspect_gold
-from crowdagg_core.analysis.review.listing import SHOWN, item_table, ruling_table, unruled
+from crowdagg_core.analysis.review.listing import item_table, ruling_table, unruled
 from crowdagg_core.analysis.review.queue import Queue, random_sample
 from crowdagg_core.model.rulings import ENOUGH_OF_A_SAMPLE
 from crowdagg_core.presentation.findings.labels import method_with_settings, suspect_gold_in_words
@@ -18,6 +18,8 @@ from pages.session.store import me
 from pages.session.work import compute
 from pages.widgets import controls, page, show
 from pages.widgets.text import answer, say
+
+_A_SITTING = 200  # items; the list is drawn again after each ruling
 
 data, view = page.begin("items"), me().view
 
@@ -33,7 +35,7 @@ def sample_tab() -> None:
             st.button(
                 "Draw a sample",
                 type="primary",
-                on_click=controls.choose,
+                on_click=drawn.as_drawn(controls.choose),
                 kwargs={"sample": random_sample(data, size)},
             )
         return
@@ -72,13 +74,13 @@ with show.tab(
         )
         review(
             data,
-            compute(Queue.rows, queue, SHOWN, search, results=results),
+            compute(Queue.rows, queue, _A_SITTING, search, results=results),
             "review queue",
             search,
             id(queue),
         )
         say(
-            f"The most doubtful come first, up to {SHOWN:,}; the Export page has all. "
+            f"The most doubtful come first, up to {_A_SITTING}; the Export page has all. "
             "A label's key rules and moves on. Tick a row to go to it.",
             quiet=True,
         )
@@ -108,7 +110,7 @@ with show.tab(
                 "Take back the ticked rulings",
                 disabled=not ticked,
                 # Another tab may have ruled since this list was drawn.
-                on_click=drawn.change,
+                on_click=drawn.as_drawn(drawn.change),
                 args=(
                     lambda now: replace(
                         now,

@@ -50,7 +50,8 @@ def preview() -> None:
             found = compute(decisions_of, source, visitor.project, views, doing="Reading the decisions")
             answer(
                 f"{source.name} has {counted(found.count, 'new decision')} for '{visitor.loaded.title}'.",
-                f"Rulings already: {found.known:,}. Rows without a decision: {found.undecided:,}. "
+                f"Of these, {found.replacing:,} replace a ruling. Rulings already: {found.known:,}.  "
+                f"Rows without a decision, whose notes are not taken: {found.undecided:,}. "
                 f"Decisions that cannot be taken: {len(found.problems):,}.",
                 size=1.1,
             )
@@ -74,6 +75,6 @@ def preview() -> None:
                 f"Take {counted(found.count, 'decision')}",
                 type="primary",
                 disabled=not (found.count and sure),
-                on_click=lambda: drawn.if_current(take, to_the_step=True),
+                on_click=drawn.as_drawn(lambda: drawn.if_current(take, to_the_step=True)),
             )
         st.button("Discard this sheet", on_click=_receive, args=(None,))

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
+from typing import Any
 
 import streamlit as st
 
@@ -24,6 +26,9 @@ class Drawn:
     views: ProjectView
 
 
+_acting_on: ContextVar[Drawn | None] = ContextVar("acting on", default=None)
+
+
 def _now() -> Drawn:
     loaded = me().loaded
     with loaded.lock:
@@ -37,15 +42,29 @@ def drawing() -> Iterator[None]:
     state, now = st.session_state, _now()
     me().tabs.add(tabs.this_tab())
     # Once a run is stopped, any use of the session's state raises, so the record is a list made beforehand.
-    record = state.setdefault("drawn", [now])
+    record, state["drawing"] = state.setdefault("drawn", [now]), now
     try:
         yield
     finally:
         record[0] = now
 
 
+def as_drawn(action: Callable[..., None]) -> Callable[..., None]:
+    """Tie a widget's action to this run. The widget stays on screen until a later run has reached it."""
+    then = st.session_state.get("drawing")
+
+    def act(*arguments: Any, **named: Any) -> None:
+        token = _acting_on.set(then)
+        try:
+            action(*arguments, **named)
+        finally:
+            _acting_on.reset(token)
+
+    return act
+
+
 def shown() -> Drawn:
-    return st.session_state.get("drawn", [_now()])[0]
+    return _acting_on.get() or st.session_state.get("drawn", [_now()])[0]
 
 
 def is_current(*, to_the_step: bool = False) -> bool:

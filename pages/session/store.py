@@ -75,17 +75,19 @@ class Store:
             return self.megabytes * limits.MB - taken
 
     def forget(self, token: str) -> None:
-        with self._lock:
-            if (gone := self._visitors.get(token)) is None:
-                return
+        if (gone := self._visitors.get(token)) is None:
+            return
+        # Never the store's lock first: whoever holds the visitor's may be waiting for it.
+        with gone.lock:
             try:
                 gone.forget()
                 problem = None
             except (CrowdaggError, OSError) as error:
                 problem = f"Not everything could be removed from {gone.folder}: {error}"
-            self._visitors[token] = fresh = Visitor(gone.folder)
-            fresh.problem = problem
-            fresh.forgot = not problem
+            fresh = Visitor(gone.folder)
+            fresh.problem, fresh.forgot = problem, not problem
+            with self._lock:
+                self._visitors[token] = fresh
         tabs.refresh(gone.tabs)
 
 

@@ -11,7 +11,7 @@ import streamlit as st
 from crowdagg_core.analysis.aggregation import METHODS, method_in_use, rivals_among
 from crowdagg_core.analysis.evaluation import available_methods
 from crowdagg_core.model.annotations import Annotations
-from pages.session.drawn import change
+from pages.session.drawn import as_drawn, change
 from pages.session.store import me
 from pages.widgets import focus
 
@@ -49,7 +49,7 @@ def bound(
     key, value = f"view {field} {place}", getattr(me().view, field)
     st.session_state[key] = list(value) if field in ("exclude", "models", "missing") else value
     changes = convert or (lambda chosen: {field: chosen})
-    return {"key": key, "on_change": lambda: choose(**changes(st.session_state[key]))}
+    return {"key": key, "on_change": as_drawn(lambda: choose(**changes(st.session_state[key])))}
 
 
 def method_title(method: str) -> str:

@@ -27,7 +27,7 @@ def cards(found: Sequence[Finding], actions: bool = False) -> None:
                         st.button(
                             literal(finding.action.title),
                             f"act {finding.topic}",
-                            on_click=drawn.change,
+                            on_click=drawn.as_drawn(drawn.change),
                             args=(finding.action.applied_to,),
                             type="primary",
                             size="small",

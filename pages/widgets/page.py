@@ -7,7 +7,7 @@ from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.presentation.kinds import presenter_of
 from crowdagg_core.presentation.messages import for_screen
 from crowdagg_core.support.strings import shortened
-from pages.session import loading
+from pages.session import drawn, loading
 from pages.session.store import STORE, me
 from pages.session.work import compute
 from pages.widgets import controls, focus
@@ -87,14 +87,25 @@ def open_questions(most: int) -> None:
             answers = st.container(horizontal=True, wrap=False, width="content")
             if notice.kind == "maybe-gap":
                 answers.button(
-                    "It means no answer", f"yes {key}", on_click=controls.add, kwargs={"missing": [label]}
+                    "It means no answer",
+                    f"yes {key}",
+                    on_click=drawn.as_drawn(controls.add),
+                    kwargs={"missing": [label]},
                 )
             else:
                 title = literal(f"Read it as '{shortened(notice.labels[1], 24)}'")
                 answers.button(
-                    title, f"yes {key}", on_click=controls.add, kwargs={"renamed": [notice.labels]}
+                    title,
+                    f"yes {key}",
+                    on_click=drawn.as_drawn(controls.add),
+                    kwargs={"renamed": [notice.labels]},
                 )
-            answers.button("It is a label", f"no {key}", on_click=controls.add, kwargs={"confirmed": [label]})
+            answers.button(
+                "It is a label",
+                f"no {key}",
+                on_click=drawn.as_drawn(controls.add),
+                kwargs={"confirmed": [label]},
+            )
 
 
 def ruling_notices(data: Annotations) -> None:

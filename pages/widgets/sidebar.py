@@ -12,6 +12,7 @@ from crowdagg_core.io.datasets import SAMPLES
 from crowdagg_core.model.scheme import level_name
 from crowdagg_core.presentation.wording import counted, listed
 from crowdagg_core.support.strings import shortened
+from pages.session import drawn
 from pages.session.drawn import if_current
 from pages.session.store import me
 from pages.session.visitor import Visitor
@@ -104,13 +105,14 @@ def _data_card(visitor: Visitor) -> None:
                 st.button(
                     "Clear",
                     f"clear {next(iter(cleared))}",
-                    on_click=controls.choose,
+                    on_click=drawn.as_drawn(controls.choose),
                     kwargs=cleared,
                     type="tertiary",
                     size="small",
                 )
-    if view.rulings:
-        say(counted(len(view.rulings), "ruling"), quiet=True)
+    if everywhere := visitor.loaded.about["rulings"]:
+        elsewhere = f" on this question, {everywhere:,} in all" * (everywhere > len(view.rulings))
+        say(counted(len(view.rulings), "ruling") + elsewhere, quiet=True)
     _undo_and_redo(visitor)
     if visitor.loaded.history and not visitor.folder:
         say(
@@ -132,7 +134,7 @@ def _undo_and_redo(visitor: Visitor) -> None:
                 title,
                 title,
                 help,
-                partial(if_current, action, to_the_step=True),
+                drawn.as_drawn(partial(if_current, action, to_the_step=True)),
                 icon=f":material/{title.lower()}:",
                 disabled=not possible,
                 width="stretch",

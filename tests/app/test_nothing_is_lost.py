@@ -85,11 +85,15 @@ class TwoTabs(RuleBasedStateMachine):
         if self.click(tab, lambda: drawn.change(lambda view: view.adding(exclude=[name]))) and is_new:
             self.took_step(self.visitor.loaded.id)
 
-    @rule(tab=TABS, item=some.sampled_from("123"), label=some.sampled_from("ab"))
-    def give_ruling(self, tab, item, label):
+    @rule(tab=TABS, item=some.sampled_from("123"), label=some.sampled_from("ab"), interrupted=some.booleans())
+    def give_ruling(self, tab, item, label, interrupted):
         shown, position = self.states[tab]["drawn"][0], self.visitor.loaded.position
         is_fresh = shown == drawn._now()
-        taken = self.click(tab, lambda: drawn.change(lambda view: view.adding(rulings={item: label})))
+        self.streamlit.session_state = self.states[tab]
+        button = drawn.as_drawn(lambda: drawn.change(lambda view: view.adding(rulings={item: label})))
+        if interrupted:  # a later run has begun, and the button is still on screen
+            self.look(tab)
+        taken = self.click(tab, button)
         assert taken or not is_fresh
         if self.visitor.loaded.position > position:
             self.took_step(shown.project, {(shown.question, item): label})

@@ -72,3 +72,12 @@ def test_a_label_outside_the_declared_order_changes_nothing():
     )
     with pytest.raises(ca.CrowdaggError, match="Nothing was added"):
         add_files(before, table("2,ann,mid,,"), ReadOptions())
+
+
+def test_a_sheet_that_grows_adds_only_its_new_answers():
+    rows = ["1,ann,yes,one,", "1,bo,no,one,"]
+    after, news = add_files(
+        ca.Workspace(ca.read_project(table(*rows))), table(*rows, "2,Ann,no,two,"), ReadOptions(), "w2"
+    )
+    assert (len(after.raw.all_rows), after.raw.all_rows.batch.tolist()) == (3, [0, 0, 1])
+    assert {"batch-known-answers", "batch-like-annotator"} < {note.code for note in news}

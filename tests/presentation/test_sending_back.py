@@ -86,11 +86,18 @@ def test_a_rule_can_ask_for_the_whole_interval():
 
 def test_the_batch_file_keeps_every_cell_and_rejects_only_who_is_named(shared):
     file = shared / "data/rounds/faces/week1_batch_results.csv"
-    rows, workers = to_tools.mturk_rows(Source(file.name, file.read_bytes())), ca.read(file).annotators.names
-    assert to_tools.mturk_review(rows, workers, (), "").approved == 2100
+    rows, project = to_tools.mturk_rows(Source(file.name, file.read_bytes())), ca.read_project(file)
+    assert to_tools.mturk_review(rows, project, (), "").approved == 2100
+    unread = file.with_name("week2_batch_results.csv")
+    assert (
+        to_tools.mturk_review(
+            to_tools.mturk_rows(Source("2.csv", unread.read_bytes())), project, (), ""
+        ).approved
+        == 0
+    )
     with pytest.raises(ca.CrowdaggError, match="reason"):
-        to_tools.mturk_review(rows, workers, ["AWORKER00002"], " ")
-    content = to_tools.mturk_review(rows, workers, ["AWORKER00002"], "Random answers").content
+        to_tools.mturk_review(rows, project, ["AWORKER00002"], " ")
+    content = to_tools.mturk_review(rows, project, ["AWORKER00002"], "Random answers").content
     for before, after in zip(
         csv.DictReader(file.open()), csv.DictReader(io.StringIO(content.decode())), strict=True
     ):

@@ -55,15 +55,14 @@ def disagreements(project: Project, views: ProjectView) -> pd.DataFrame:
             **(answers or {"answers": votes_in_words(data, data.counts, items)}),
             EARLIER: data.categories.named(data.items.rulings[items]),
         }
-        parts.append(table_of(columns.items()).assign(place=_places(project, names)))
+        notes = {ruling[0]: ruling.note for ruling in views.of(question).rulings}
+        columns |= {DECISION: "", NOTE: [notes.get(item, "") for item in names.to_pylist()]}
+        parts.append(table_of(columns.items()).set_axis(pc.index_in(names, project.item_names).to_numpy()))
     # An item's questions come together, so that the meeting reads each item once.
-    table = pd.concat(parts, ignore_index=True).sort_values("place", kind="stable", ignore_index=True)
-    table = table[[*(title for title in table if title not in ("place", EARLIER)), EARLIER]].fillna("")
-    return table.drop(columns=[] if any(table[ABOUT]) else ABOUT).assign(**{DECISION: "", NOTE: ""})
-
-
-def _places(project: Project, names: Any) -> Any:
-    return pc.index_in(names, project.item_names).to_numpy()
+    table = pd.concat(parts).sort_index(kind="stable", ignore_index=True)
+    last = [EARLIER, DECISION, NOTE]
+    table = table[[*table.columns.drop(last), *last]].fillna("")
+    return table.drop(columns=[] if any(table[ABOUT]) else ABOUT)
 
 
 def _answers_of(data: Annotations, annotator: str) -> Any:
@@ -83,6 +82,7 @@ class Decisions:
     problems: pd.DataFrame  # question, item, decision, and the problem that keeps it from being taken
     known: int  # decisions that are rulings already
     undecided: int
+    replacing: int  # of the new ones, those for items that have a ruling
     answers_fit: bool  # otherwise the sheet is of another project, or the answers have changed since
 
     @property
@@ -113,9 +113,17 @@ def decisions_in(rows: list[dict[str, str]], project: Project, views: ProjectVie
         if ruling:
             rulings[question].append(ruling)
         known += ruling is None
+    replacing = sum(
+        len({r[0] for r in new} & {r[0] for r in views.of(name).rulings}) for name, new in rulings.items()
+    )
     table = pd.DataFrame(problems, columns=["question", "item", "decision", "problem"], dtype=object)
     return Decisions(
-        dict(rulings), table, known, sum(not row[DECISION] for row in rows), _answers_fit(rows, project)
+        dict(rulings),
+        table,
+        known,
+        sum(not row[DECISION] for row in rows),
+        replacing,
+        _answers_fit(rows, project),
     )
 
 

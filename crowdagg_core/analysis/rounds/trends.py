@@ -1,6 +1,6 @@
 """Each annotator's volume, pace and trend. A trend is held against the others on the same items."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -10,6 +10,7 @@ from crowdagg_core.analysis.annotators.consensus import cell_of_rows, gold_of_ro
 from crowdagg_core.analysis.inference import SIGNIFICANCE, holm
 from crowdagg_core.analysis.rounds.periods import has_rounds, rounds_of
 from crowdagg_core.model.annotations import Annotations, derived
+from crowdagg_core.model.building import with_rows
 from crowdagg_core.model.project import table_of
 from crowdagg_core.support.arrays import Array, dense_tally, ratio
 from crowdagg_core.support.errors import CrowdaggError
@@ -22,6 +23,7 @@ _FALSE_FALL, _FALSE_RISE = 0.09, 0.01
 _REACH = 0.25
 _MOSTLY = 0.5  # of the labels must have gold for it to be the reference
 _STRETCHES = 8
+_FEW_REPEATS = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,33 +40,45 @@ class _Scores:
 
 @derived
 def _scores(data: Annotations) -> _Scores:
-    rows, gold = data.rows, gold_of_rows(data)
-    size = data.labels_per_item[rows.item]
-    if (gold >= 0).mean() >= _MOSTLY or (data.has_gold and not (size > 2).any()):
-        own = (rows.label == gold).astype(float)
-        graded = np.bincount(rows.item, gold >= 0)[rows.item]
-        others = np.where(gold >= 0, ratio(np.bincount(rows.item, own)[rows.item] - own, graded - 1), np.nan)
-        reference = "gold"
-    else:
-        allies = data.counts.data[cell_of_rows(data)] - 1
-        own = ratio(allies, size - 1)
-        others = ratio(np.bincount(rows.item, allies)[rows.item] - 2 * allies, (size - 1.0) * (size - 2))
-        reference = "the others"
-    moment = _moments(data)
+    on_gold = bool(
+        (gold_of_rows(data) >= 0).mean() >= _MOSTLY or (data.has_gold and data.labels_per_item.max() < 3)
+    )
+    rows, rounds = data.all_rows, rounds_of(data)
+    is_timed = (
+        rows.time is not None
+        and np.isfinite(rows.time).mean() > 0.9
+        and np.nanmax(rows.time) > np.nanmin(rows.time)
+    )
+    rows = rows if is_timed else replace(rows, time=np.where(rounds.of_rows >= 0, rounds.of_rows, np.nan))
+    # Where a later round labels the same items again, each round is held against its own answers.
+    again = rounds.by == "batch" and len(data.earlier or ()) > _FEW_REPEATS * len(data.rows)
+    parts = (
+        [with_rows(data, rows.take(rounds.of_rows == place)) for place in range(len(rounds.names))]
+        if again
+        else [with_rows(data, rows)]
+    )
+    who = np.concatenate([data.annotators.find(part.annotators.names)[part.rows.annotator] for part in parts])
+    own, others = np.concatenate([_own_and_others(part, on_gold) for part in parts], axis=1)
+    moment = np.concatenate([np.asarray(part.rows.time) for part in parts])
     kept = np.isfinite(others) & np.isfinite(moment)
-    place = pd.Series(moment[kept]).groupby(rows.annotator[kept]).rank().to_numpy()
-    when = (place - 0.5) / np.bincount(rows.annotator[kept])[rows.annotator[kept]]
-    shares = data.label_totals / len(rows)
-    return _Scores(rows.annotator[kept], own[kept], others[kept], when, float(shares @ shares), reference)
+    place = pd.Series(moment[kept]).groupby(who[kept]).rank().to_numpy()
+    when = (place - 0.5) / np.bincount(who[kept])[who[kept]]
+    shares = data.label_totals / len(data.rows)
+    return _Scores(
+        who[kept], own[kept], others[kept], when, float(shares @ shares), "gold" if on_gold else "the others"
+    )
 
 
-def _moments(data: Annotations) -> Array:
-    """Each label's time, or its round where many have no time."""
-    time = data.rows.time
-    if time is not None and np.isfinite(time).mean() > 0.9 and np.nanmax(time) > np.nanmin(time):
-        return time
-    place = rounds_of(data).of_rows[-len(data.rows) :]
-    return np.where(place >= 0, place, np.nan)
+def _own_and_others(data: Annotations, on_gold: bool) -> Array:
+    """Each label's score, and that of the others on its item, or NaN."""
+    rows, gold = data.rows, gold_of_rows(data)
+    if on_gold:
+        own, graded = (rows.label == gold).astype(float), np.bincount(rows.item, gold >= 0)[rows.item]
+        others = ratio(np.bincount(rows.item, own)[rows.item] - own, graded - 1)
+        return np.array([own, np.where(gold >= 0, others, np.nan)])
+    size, allies = data.labels_per_item[rows.item], data.counts.data[cell_of_rows(data)] - 1
+    among_others = ratio(np.bincount(rows.item, allies)[rows.item] - 2 * allies, (size - 1.0) * (size - 2))
+    return np.array([ratio(allies, size - 1), among_others])
 
 
 def _slopes(scores: _Scores, values: Array, people: int, reach: float = 0.5) -> tuple[Array, Array]:
@@ -111,7 +125,7 @@ def trends(data: Annotations) -> pd.DataFrame:
     tested = (checked >= FEWEST_LABELS) & np.isfinite(slope)
     degrees, trend = (
         np.maximum(checked - 2, 1)[tested],
-        np.where(tested, "none found", "too few labels").astype(object),
+        np.where(tested, "none found", "not testable").astype(object),
     )
     for word, sign, level in (("falls", 1, _FALSE_FALL), ("rises", -1, _FALSE_RISE)):
         p = special.stdtr(degrees, np.max(sign * np.array(tests), axis=0)[tested])

@@ -1,9 +1,11 @@
 """From a draft to `Annotations`, with an audit of all that was found and done."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -116,9 +118,21 @@ def _numbered_answers(item: Column, counts: Array) -> Column:
 def _batches(draft: Draft) -> tuple[tuple[str, ...], Array | None]:
     if draft.batch is None or not draft.batch.n_filled:
         return (), None
-    batches = in_natural_order(draft.batch.frequencies())
+    batches = _in_order(
+        [name for name in draft.batch.values.take(pd.unique(draft.batch.codes)).to_pylist() if name]
+    )
     places = pc.index_in(draft.batch.values, pa.array(batches, pa.string())).fill_null(-1).to_numpy()
     return batches, places[draft.batch.codes]
+
+
+def _in_order(batches: list[str]) -> tuple[str, ...]:
+    """'week 9' comes before 'week 10'. Names such as 'pilot' and 'main' stay in the order of the file."""
+    numbers = {name: [int(digits) for digits in re.findall(r"[0-9]{1,18}", name)] for name in batches}
+    are_a_series = len({re.sub(r"[0-9]+", "#", name) for name in batches}) == 1
+    # Of several numbers, only those that begin with the year say which comes first.
+    if are_a_series and all(len(own) == 1 or (own and own[0] > 1900) for own in numbers.values()):
+        return tuple(sorted(batches, key=numbers.__getitem__))
+    return tuple(batches)
 
 
 def _items(draft: Draft, gold: Array, own_work: bool) -> Items:

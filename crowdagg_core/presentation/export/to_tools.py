@@ -9,7 +9,9 @@ from dataclasses import dataclass
 import pandas as pd
 
 from crowdagg_core.io.reading import ReadOptions, Source
+from crowdagg_core.io.reading.formats.mturk import submit_times
 from crowdagg_core.io.reading.inputs import open_documents
+from crowdagg_core.model.project import Project
 from crowdagg_core.support.errors import CrowdaggError
 from crowdagg_core.support.messages import Message
 
@@ -47,11 +49,11 @@ class Review:
 
 
 def mturk_review(
-    rows: list[dict[str, str]], known: Collection[str], rejected: Collection[str], reason: str
+    rows: list[dict[str, str]], project: Project, rejected: Collection[str], reason: str
 ) -> Review:
-    """Approve the open assignments of the `known` workers, except those of the `rejected`.
+    """Approve the open assignments that the project holds, except those of the `rejected` workers.
 
-    Assignments that are settled or already marked, and those of workers from elsewhere, stay as they are.
+    Assignments that are settled or already marked, and those that the project never read, stay as they are.
     """
     if rejected and not reason.strip():
         raise CrowdaggError(Message("rejection-needs-reason"))
@@ -60,9 +62,9 @@ def mturk_review(
     writer = csv.DictWriter(text, titles, quoting=csv.QUOTE_ALL)
     writer.writeheader()
     counts = {"Approve": 0, "Reject": 0}
-    for row in rows:
+    for row, is_held in zip(rows, _held(rows, project), strict=True):
         is_open = row["AssignmentStatus"] == "Submitted" and not (row.get("Approve") or row.get("Reject"))
-        if is_open and row["WorkerId"] in known:
+        if is_open and is_held:
             column, mark = ("Reject", reason.strip()) if row["WorkerId"] in rejected else ("Approve", "x")
             counts[column] += 1
             row = row | {column: mark}
@@ -70,3 +72,24 @@ def mturk_review(
     return Review(
         text.getvalue().encode(), counts["Approve"], counts["Reject"], len(rows) - sum(counts.values())
     )
+
+
+def _held(rows: list[dict[str, str]], project: Project) -> list[bool]:
+    """By worker and time, since a later batch's items take the ids of the first. Without times, by HIT."""
+    known: set[tuple[str, object]] = set()
+    for data in project.values():
+        own = data.all_rows
+        workers = [data.annotators.names[code] for code in own.annotator]
+        known.update(
+            zip(
+                workers,
+                (item.partition(":")[0] for item in data.items.names.take(own.item).to_pylist()),
+                strict=True,
+            )
+        )
+        known.update(zip(workers, () if own.time is None else own.time.tolist(), strict=False))
+    times = submit_times(rows)
+    return [
+        bool(known & {(row["WorkerId"], row.get("HITId")), (row["WorkerId"], time)})
+        for row, time in zip(rows, times, strict=True)
+    ]

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from crowdagg_core.analysis.rounds.changes import ENOUGH_SHARED, MOST_ROUNDS, Progress, by_round
+from crowdagg_core.analysis.rounds.changes import MOST_ROUNDS, Progress, by_round
 from crowdagg_core.analysis.rounds.trends import FEWEST_LABELS, trends
 from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.presentation.findings.finding import GOOD, NOTE, WARNING, Finding
@@ -46,10 +46,7 @@ def rounds_in_words(result: Progress) -> tuple[str, str]:
     )
     evidence = [_change(row) for row in changes.itertuples()]
     if not changes["same_items"].all():
-        evidence.append(
-            f"The rounds have fewer than {ENOUGH_SHARED} such items in common, so a change can also "
-            "come from easier or harder items."
-        )
+        evidence.append("A change on different items can also come from easier or harder items.")
     return headline, " ".join(evidence)
 
 
@@ -79,7 +76,7 @@ def confusions_in_words(result: Progress) -> str:
 
 
 def trends_in_words(table: pd.DataFrame) -> tuple[str, str]:
-    tested = table[table["trend"] != "too few labels"]
+    tested = table[table["trend"] != "not testable"]
     on_gold = table["checked_against"].iloc[0] == "gold"
     if tested.empty:
         return (
@@ -101,9 +98,9 @@ def trends_in_words(table: pd.DataFrame) -> tuple[str, str]:
             )
             return (
                 f"{listed(found['annotator'], quote=True)} {'is' if len(found) == 1 else 'are'} {how}.",
-                f"Over {counted(row['checked'], 'label')}, the {measure} of "
                 f"'{shortened(row['annotator'])}' went from about {percent(row['at_first'], 0)} to "
-                f"{percent(row['at_last'], 0)}, while the others' on the same items "
+                f"{percent(row['at_last'], 0)} in {measure}, over {counted(row['checked'], 'label')}. "
+                "On the same items, the others' figure "
                 f"{'fell' if row['others_change'] < 0 else 'rose'} by {points(row['others_change'])}. "
                 f"{scope}",
             )

@@ -109,9 +109,6 @@ WORDS: Catalogue = {
     "batch-beyond-order": (
         "The labels {labels:quoted} are not in the project's declared order. Nothing was added."
     ),
-    "batch-repeats": (
-        "Given again by the same annotator on the same item, so kept as repeats: {answers:#answer}."
-    ),
     "batch-gold-differs": "The batch has other gold for {items:#item}. The project's gold stays.",
     "batch-has-rulings": (
         "This workspace has rulings of its own, which would be lost. Add its files of answers in its place."
@@ -119,5 +116,15 @@ WORDS: Catalogue = {
     "batch-against-choices": "Nothing was added, as the batch does not fit your choices. {cause}",
     "batch-other-question": (
         "The batch's question is called '{new}', and is taken to be the project's '{old}'."
+    ),
+    "batch-repeats": (
+        "The same annotator answered the same item again: {answers:#answer}. The latest counts, which"
+        " changes {changed:#answer}."
+    ),
+    "batch-known-answers": "Passed over, since the project has them already: {answers:#answer}.",
+    "batch-new-annotators": "New annotators: {names:quoted10}.",
+    "batch-like-annotator": (
+        "'{new}' would be another annotator than '{old}'. If they are one person, mend the name in "
+        "the file first."
     ),
 }

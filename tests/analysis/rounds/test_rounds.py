@@ -74,3 +74,20 @@ def test_the_last_answer_is_the_latest():
     data = ca.read(pd.DataFrame(rows, columns=["item", "annotator", "label", "time"]))
     assert data.to_frame()["label"].tolist() == ["late", "late"]
     assert ca.View(repeats="first").apply(data).to_frame()["label"].tolist() == ["early", "late"]
+
+
+@pytest.mark.parametrize("names", [("week 9", "week 10"), ("pilot", "main"), ("31/01/2024", "01/02/2024")])
+def test_rounds_are_not_in_alphabetical_order(names):
+    rows = [(item, "ann", "a", name) for item, name in enumerate(names)]
+    assert ca.read(pd.DataFrame(rows, columns=["item", "annotator", "label", "round"])).batches == names
+
+
+def test_a_fall_between_two_rounds_on_the_same_items_is_found():
+    rows = [
+        (item, name, "abc"[(item + (name == "ann" and week == 2) * (item % 2)) % 3], week)
+        for week in (1, 2)
+        for item in range(60)
+        for name in ("ann", "bo", "cy")
+    ]
+    table = trends(ca.read(pd.DataFrame(rows, columns=["item", "annotator", "label", "round"])))
+    assert table["trend"].tolist() == ["falls", "none found", "none found"]

@@ -1,21 +1,24 @@
 """Amazon Mechanical Turk and Turkle batch results."""
 
+import math
 import re
 from collections import Counter, defaultdict
 from typing import Any
 
 from crowdagg_core.io.reading import names
 from crowdagg_core.io.reading.collector import Collector, answer_text, description
+from crowdagg_core.io.reading.column import Column
 from crowdagg_core.io.reading.documents import Document
 from crowdagg_core.io.reading.draft import Draft
 from crowdagg_core.io.reading.formats.crowd_forms import Fields, answers_of, flat_fields, options_of
 from crowdagg_core.io.reading.json_files import embedded
 from crowdagg_core.io.reading.options import ReadOptions
 from crowdagg_core.io.reading.questions import Format, Questions
-from crowdagg_core.io.reading.times import as_iso
+from crowdagg_core.io.reading.times import as_iso, moments
 from crowdagg_core.support.errors import ChoiceNeeded
 from crowdagg_core.support.messages import Message
 
+_STAMP = "%a %b %d %H:%M:%S %z %Y"
 _SLOT = re.compile(r"(.*?)[_\-. ]?(\d+)(\D*)")
 
 
@@ -103,12 +106,17 @@ def _read(documents: list[Document], options: ReadOptions) -> Questions:
             )
 
     def finish(draft: Draft) -> None:
-        draft.time = draft.time and as_iso(draft.time, "%a %b %d %H:%M:%S %z %Y")
+        draft.time = draft.time and as_iso(draft.time, _STAMP)
         if draft.gold is not None:
             draft.gold_is_shared = True
             draft.notes.append(Message("mturk-gold-input", gold=gold))
 
     return votes.questions(options, Message("mturk-dead-end")).changed(finish)
+
+
+def submit_times(rows: list[Fields]) -> list[float]:
+    found = moments(as_iso(Column.of([_with_offset(row.get("SubmitTime", "")) for row in rows]), _STAMP))
+    return [math.nan] * len(rows) if found is None else found.tolist()
 
 
 def _with_offset(stamp: str) -> str:
