@@ -1,6 +1,7 @@
 """Write the simulated samples again: `python -m sample_data.generate`."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,7 @@ import pandas as pd
 from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.simulation import Crowd, simulate
 from crowdagg_core.simulation.fitted_panel import fit_panel
+from crowdagg_core.simulation.raters import Raters, rating_tables
 
 HERE = Path(__file__).parent
 Files = dict[str, pd.DataFrame]
@@ -130,6 +132,31 @@ def codebook() -> Files:
     return {"codebook": pd.DataFrame(table).sort_values(["item", "coder"])}
 
 
+def ratings() -> Files:
+    given, truth = rating_tables(Raters())
+    return {"ratings": given, "gold": truth.iloc[::5]}
+
+
+def sets() -> Files:
+    """One annotator ticks too much and one too little, and all mix up two of the topics."""
+    rng = np.random.default_rng(0)
+    topics = np.array(["delivery", "design", "price", "quality", "refund", "service"])
+    truth = rng.random((200, len(topics))) < [0.3, 0.15, 0.35, 0.4, 0.1, 0.25]
+    items, parts = [f"review{number:03}" for number in range(1, 201)], []
+
+    def named(ticked: Any) -> list[str]:
+        return ["|".join(topics[row]) or "(none)" for row in ticked]
+
+    for place, (misses, adds) in enumerate([(0.12, 0.02)] * 4 + [(0.05, 0.3), (0.6, 0.01)], 1):
+        ticked = np.where(truth, rng.random(truth.shape) > misses, rng.random(truth.shape) < adds)
+        mixed = rng.random(len(truth)) < 0.25
+        ticked[mixed] = ticked[mixed][:, [0, 3, 2, 1, 4, 5]]
+        parts.append(
+            pd.DataFrame({"item": items, "annotator": f"annotator {place}", "labels": named(ticked)})
+        )
+    return {"labels": pd.concat(parts), "gold": pd.DataFrame({"item": items, "gold": named(truth)}).iloc[::4]}
+
+
 def classroom() -> Files:
     """Each annotator's counts are the published ones; the pair counts are near them."""
     table = pd.read_csv(HERE / "published/classroom-distribution.csv", index_col="annotator")
@@ -167,7 +194,7 @@ def classroom() -> Files:
 
 
 if __name__ == "__main__":
-    for make in (crowd, two_schools, models, codebook, classroom):
+    for make in (crowd, two_schools, models, codebook, classroom, ratings, sets):
         folder = HERE / f"simulated-{make.__name__.replace('_', '-')}"
         folder.mkdir(exist_ok=True)
         for name, frame in make().items():

@@ -56,8 +56,8 @@ def pair_agreement(
     data : Annotations
     first, second : str
         The annotators' names.
-    coefficient : {"cohen", "scott", "linear", "quadratic"}
-        Cohen's κ or Scott's π, or on an ordered scale Cohen's κ with weights.
+    coefficient : {"cohen", "scott", "linear", "quadratic", "alpha"}
+        Cohen's κ or Scott's π; on an ordered scale Cohen's κ with weights; or α on the data's scale.
 
     Returns
     -------

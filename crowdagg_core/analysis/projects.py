@@ -100,11 +100,11 @@ class ProjectReliability:
 
     def _row(self, question: str) -> dict[str, Any]:
         data, result, headline = self.project[question], self.results[question], self.headline(question)
-        key = result.headline
+        key = "alpha" if result.headline.startswith("alpha") else result.headline
         return {
             "question": question,
             "kind": data.kind,
-            "scale": data.scale,
+            "scale": result.headline.partition("alpha_")[2] or data.scale,
             "items": result.items,
             "annotators": data.n_annotators,
             **{name: found.value for name, found in result.estimates.items() if name in _BESIDE_THE_HEADLINE},

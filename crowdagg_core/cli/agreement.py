@@ -9,6 +9,7 @@ import crowdagg_core as ca
 from crowdagg_core.analysis.agreement.breakdowns import level_table
 from crowdagg_core.analysis.agreement.two_annotators import offered_coefficients
 from crowdagg_core.analysis.projects import ProjectReliability, for_each_question
+from crowdagg_core.analysis.ratings.differences import limits_of_pairs
 from crowdagg_core.cli.inputs import Inputs
 from crowdagg_core.model.notices import Notice
 from crowdagg_core.model.project import under_their_questions
@@ -37,7 +38,9 @@ class Extras:
         if self.pairs:
             tables = {name: ca.pairwise(data, name).table for name in offered_coefficients(data)}
             values = {name: table["value"] for name, table in tables.items()}
-            extra["pairs"] = tables["cohen"][["first", "second", "shared"]].assign(**values)
+            extra["pairs"] = next(iter(tables.values()))[["first", "second", "shared"]].assign(**values)
+            if data.kind == "rating":
+                extra["limits_of_agreement"] = limits_of_pairs(data, extra["pairs"])
         if self.confusions:
             found = ca.confusions(data)
             pooled = (
@@ -56,11 +59,23 @@ def _payload(result: ProjectReliability, question: str) -> dict[str, Any]:
         "expected": getattr(own, "expected", None),
         **result.plain[question],
         "scale": data.scale,
+        "headline": own.headline,
+        **_of_the_kind(own),
         "items": own.items,
         "annotators": data.n_annotators,
         "intervals": dict(own.estimates),
         "reasons": {key: estimate.reason for key, estimate in own.estimates.items() if estimate.reason},
     }
+
+
+def _of_the_kind(result: Any) -> dict[str, Any]:
+    more: dict[str, Any] = {}
+    if getattr(result, "icc", None):
+        more |= {"icc": {form: own.value for form, own in result.icc.items()}, "icc_intervals": result.icc}
+        more["kendall_w"] = result.kendall_w.value
+    if getattr(result, "per_label", None) is not None:
+        more["per_label"] = result.per_label
+    return more
 
 
 def show_agreement(given: Inputs, weights: str, extras: Extras, *, uncorrected: bool) -> None:
@@ -88,6 +103,7 @@ def show_agreement(given: Inputs, weights: str, extras: Extras, *, uncorrected: 
     data = given.data
     own, tables = result.results[data.question], extras.of(given, data)
     lead = " ".join(presenter_of(data).agreement_in_words(own))
-    lead += f" Chance agreement (AE) is {number(own.expected)}."
-    shown = [own.table, *tables.values()]
+    lead += f" Chance agreement (AE) is {number(own.expected)}." if data.kind == "category" else ""
+    more = [table for table in [getattr(own, "per_label", None)] if table is not None]
+    shown = [*more, own.table, *tables.values()]
     output.show(_payload(result, data.question) | tables, lead, *shown, table=shown[-1])

@@ -7,8 +7,9 @@ import pandas as pd
 import typer
 
 import crowdagg_core as ca
-from crowdagg_core.analysis.aggregation import METHODS, method_named
-from crowdagg_core.analysis.kinds import method_of
+from crowdagg_core.analysis.aggregation import METHODS, Aggregation, method_named
+from crowdagg_core.analysis.kinds import TITLES, method_of
+from crowdagg_core.analysis.ratings.scoring import by_raters
 from crowdagg_core.cli import launcher
 from crowdagg_core.cli.agreement import Extras, show_agreement
 from crowdagg_core.cli.inputs import Inputs, names, with_inputs
@@ -34,7 +35,19 @@ SaveTo = Annotated[
 ]
 NoSave = Annotated[bool, typer.Option("--no-save", help="Keep projects in memory only.")]
 Media = Annotated[str | None, typer.Option(metavar="FOLDER", help="The items' pictures, audio or video.")]
-Methods = Annotated[str | None, typer.Option(metavar="A,B", help=f"Of {', '.join(METHODS)}.")]
+Methods = Annotated[str | None, typer.Option(metavar="A,B", help=f"Of {', '.join(TITLES)}.")]
+
+
+# Keys that `budget --json` had for ratings when they were taken as categories.
+_RELEASED_BUDGET = (
+    "accuracy",
+    "accuracy_ties_split",
+    "band_from",
+    "band_to",
+    "short_items",
+    "strict_from",
+    "strict_to",
+)
 
 
 def _flag(name: str, help: str) -> Any:
@@ -168,7 +181,7 @@ def aggregate(
         typer.Option(
             metavar="ID",
             help=(
-                f"One of {', '.join(METHODS)}. By default the workspace's, else guided with gold, else auto."
+                f"One of {', '.join(TITLES)}. By default the workspace's, else the usual one for the kind."
             ),
         ),
     ] = None,
@@ -197,13 +210,15 @@ def aggregate(
 def _checked(method: str | None, settings: dict[str, float]) -> dict[str, float]:
     if settings and method is None:
         raise CrowdaggError("With several questions, --settings needs --method.")
-    return method_named(method).checked(settings) if method and settings else {}
+    return method_named(method).checked(settings) if method in METHODS and settings else settings
 
 
 def _method_note(result: Any) -> str:
     state = "" if result.converged else " It stopped before it converged."
     counts = f"Undecided: {result.undecided:,} of {result.data.n_items:,} items.{state}"
-    return " ".join([f"Method: {result.method}.", counts, *result.notices])
+    return " ".join(
+        [f"Method: {result.method}.", *[counts] * isinstance(result, Aggregation), *result.notices]
+    )
 
 
 @app.command()
@@ -256,11 +271,12 @@ def annotators(
         across = ca.rank(given.project, by).table
         return given.output.show(across, across, table=across)
     if n_best:
+        given.note_exact_matches()
         views = given.at_every_level(given.data.question)
         curve = ca.n_best_curve(given.data, by, views if len(views) > 1 else None)
         return given.output.show(curve, curve, table=curve)
     result = ca.rank(given.data, by)
-    columns = [
+    columns = getattr(result, "main_columns", None) or [
         "rank",
         "annotator",
         "labels",
@@ -321,6 +337,12 @@ def budget(
     """Give accuracy per method and number of labels per item."""
     if not all(size.isdecimal() for size in names(sizes)):
         raise CrowdaggError("--sizes takes whole numbers, such as 3,5,7.")
+    if given.data.kind == "rating" and not methods:
+        table = by_raters(given.data, list(map(int, names(sizes))))
+        return given.output.show(
+            table.assign(method="mean", **dict.fromkeys(_RELEASED_BUDGET)), table, table=table
+        )
+    given.note_exact_matches()
     study = ca.budget(
         given.data,
         names(methods) or None,
@@ -341,6 +363,7 @@ def items(
 ) -> None:
     """Give the review queue, most doubtful first, as CSV."""
     if suspect_gold:
+        given.note_exact_matches()
         suspects = ca.suspect_gold(given.data, given.data.n_items)
         lead, table = suspect_gold_in_words(suspects), suspects.table
     else:

@@ -83,6 +83,10 @@ class Inputs:
             raise CrowdaggError(Message("command-of-one-question", questions=self.project.questions))
         return self.project.first
 
+    def note_exact_matches(self) -> None:
+        if self.data.kind != "category":
+            self.output.notices([Message("exact-matches")])
+
     def at_every_level(self, question: str) -> dict[str, Annotations]:
         raw, view = self.workspace.project[question], self.workspace.views.of(question)
         return views_of_levels(raw, view)
@@ -161,7 +165,7 @@ def _load(files: list[str], given: dict[str, Any]) -> Inputs:
     listed = names(given["question"])
     reading = read_inputs(
         files,
-        ReadOptions(**options, merge=not given["no_merge"]),
+        ReadOptions(**options, merge=not given["no_merge"], kind=given["kind"]),
         given["gold"],
         given["annotators"],
         given["scheme"],

@@ -75,6 +75,13 @@ SAMPLES = {
             }
         ),
     ),
+    "ratings": Sample(
+        "Essay scores",
+        "Eight raters on seven points, some lenient, harsh, narrow or noisy.",
+        "simulated-ratings",
+        view=View(scale="interval"),
+    ),
+    "sets": Sample("Review topics", "Six annotators tick any number of six topics.", "simulated-sets"),
 }
 
 
@@ -112,6 +119,7 @@ def load_dataset(name: str) -> Annotations:
         - "classroom": 26 annotators label arguments in 23 texts, with a scheme of levels.
         - "models": five people beside three models.
         - "codebook": three coders answer ten questions. This gives the first; `open_dataset` gives all.
+        - "ratings", "sets": a sample of each of these kinds of answer.
 
     Returns
     -------
@@ -134,8 +142,9 @@ def open_dataset(name: str) -> Workspace:
     Parameters
     ----------
     name : str
-        "crowd", "carcinoma", "two-schools", "classroom", "models", "codebook", or a public set such as "rte".
-        `load_dataset` describes the samples, and how a public set is downloaded.
+        "crowd", "carcinoma", "two-schools", "classroom", "models", "codebook", a kind's sample such as
+        "ratings", or a public set such as "rte". `load_dataset` describes the samples, and how a public set
+        is downloaded.
 
     Returns
     -------

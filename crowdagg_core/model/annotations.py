@@ -219,7 +219,11 @@ class Annotations:
 
     def share_results_with(self, other: "Annotations", *, same_labels: bool = False) -> None:
         """Nothing in the cache depends on rulings or on the method in use, so these keep it."""
-        if same_labels and np.array_equal(self.scoring_gold, other.scoring_gold):
+        if (
+            same_labels
+            and self.categories is other.categories
+            and np.array_equal(self.scoring_gold, other.scoring_gold)
+        ):
             known = ("_evidence", "counts", "labels_per_item", "workload", "label_totals")
             vars(self).update({name: vars(other)[name] for name in known if name in vars(other)})
         if self._evidence == other._evidence:
@@ -281,7 +285,7 @@ class Annotations:
         gold, rulings = self.items.given_gold, self.items.rulings
         if self.scores_rulings:
             gold = np.where(rulings >= 0, rulings, gold)
-        return np.where(gold == self.categories.gap, -1, gold)
+        return np.where(np.isin(gold, [self.categories.gap, *self.categories.in_part]), -1, gold)
 
     @cached_property
     def has_gold(self) -> bool:
@@ -335,7 +339,12 @@ class Annotations:
     def may_be_ordered(self) -> bool:
         """Whether the labels are three or more numbers, and no scale says that they have an order."""
         values = self.categories.values[self.label_totals > 0]
-        return self.scale == "nominal" and len(values) > 2 and not np.isnan(values).any()
+        return (
+            self.kind == "category"
+            and self.scale == "nominal"
+            and len(values) > 2
+            and not np.isnan(values).any()
+        )
 
     @property
     def is_small_team(self) -> bool:

@@ -14,6 +14,7 @@ from crowdagg_core.model.building import build, repeats_notice
 from crowdagg_core.model.categories import in_natural_order
 from crowdagg_core.model.notices import Notice
 from crowdagg_core.model.project import ItemColumns, Project
+from crowdagg_core.model.scales import kind_on
 from crowdagg_core.model.spelling import spelling_key
 from crowdagg_core.support.arrays import Array
 from crowdagg_core.support.errors import CrowdaggError
@@ -206,7 +207,7 @@ def _joined(
         )
         news.append(Message("batch-repeats", answers=again, changed=changed))
     news += [Message("batch-gold-differs", items=conflicts)] * bool(conflicts)
-    return replace(data, notices=(*dict.fromkeys(kept), *repeats_notice(data))), news
+    return replace(data, kind=kind_on(data), notices=(*dict.fromkeys(kept), *repeats_notice(data))), news
 
 
 def _answers(rows: Rows, data: Annotations) -> pd.MultiIndex:

@@ -1,7 +1,7 @@
 """The table of categories: names, order, numeric values, set members and facets."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,6 +11,8 @@ from crowdagg_core.model.scheme import GAP, Scheme
 from crowdagg_core.support.arrays import Array
 
 SET_JOINER = " | "
+EMPTY_SET = "(none)"
+_IN_PART = re.compile(r"\{(.+=[01])\}", re.S)  # gold that settles some labels of a set: {joy=1 | fear=0}
 # A number, perhaps with the wording that survey tools put on the ends of a scale: "5 - Extremely".
 _NUMBER = re.compile(
     r"([-+]?(?:\d+(?:[.,]\d*)?|\.\d+)(?:[eE][-+]?\d{1,2})?)(?:\s*[-–=:(]\s*[^\W\d].*)?", re.S
@@ -20,6 +22,14 @@ _NUMBER = re.compile(
 def numeric_value(label: str) -> float | None:
     match = _NUMBER.fullmatch(label.replace("−", "-")) if len(label) < 200 else None
     return float(match[1].replace(",", ".")) if match else None
+
+
+def gold_in_part(holds: Mapping[str, bool]) -> str:
+    return "{" + SET_JOINER.join(f"{label}={int(holds[label])}" for label in in_natural_order(holds)) + "}"
+
+
+def set_named(members: Iterable[str]) -> str:
+    return SET_JOINER.join(in_natural_order(members)) or EMPTY_SET
 
 
 def in_natural_order(names: Iterable[str]) -> tuple[str, ...]:
@@ -61,11 +71,30 @@ class Categories:
         return np.array([known.get(name, numeric_value(name)) for name in self.names], dtype=float)
 
     def members(self, name: str) -> tuple[str, ...]:
-        return tuple(name.split(SET_JOINER)) if self.are_sets else (name,)
+        if (part := self.settled_by(name)) is not None:
+            return tuple(label for label, holds in part.items() if holds)
+        if not self.are_sets:
+            return (name,)
+        return () if name == EMPTY_SET else tuple(name.split(SET_JOINER))
 
-    @property
+    def settled_by(self, name: str) -> dict[str, bool] | None:
+        """For gold that speaks of some labels only: whether it holds each."""
+        match = _IN_PART.fullmatch(name) if self.are_sets and name[:1] == "{" else None
+        return {entry[:-2]: entry[-1] == "1" for entry in match[1].split(SET_JOINER)} if match else None
+
+    @cached_property
+    def in_part(self) -> Array:
+        """The codes of such gold."""
+        return np.flatnonzero([self.are_sets and self.settled_by(name) is not None for name in self.names])
+
+    @cached_property
     def all_members(self) -> tuple[str, ...]:
-        return in_natural_order(member for name in self.names if name != GAP for member in self.members(name))
+        return in_natural_order(
+            member
+            for name in self.names
+            if name != GAP
+            for member in self.settled_by(name) or self.members(name)
+        )
 
     def named(self, codes: Array) -> Array:
         """Names for codes; -1 gives the empty string."""

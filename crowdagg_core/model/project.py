@@ -297,7 +297,12 @@ class ProjectView:
             view = views.of(question).adding(missing=missing)
             cleaned = View(missing=view.missing, renamed=view.renamed)
             needs_order = order and (len(project) == 1 or not of_words or cleaned.apply(raw).has_words)
-            view = replace(view, scale=scale or view.scale, order=tuple(order) if needs_order else view.order)
+            view = replace(
+                view,
+                kind=None if scale and view.kind != "set" else view.kind,
+                scale=scale or view.scale,
+                order=tuple(order) if needs_order else view.order,
+            )
             views = views.with_view(question, view)
         return views
 

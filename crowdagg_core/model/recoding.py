@@ -97,7 +97,8 @@ def as_yes_no(data: Annotations, member: str) -> Annotations:
     """One member of set-valued labels as a question of its own."""
     known = data.categories
     target = Categories((NO, YES, *([GAP] if GAP in known.codes else [])))
-    return recode(data, names_as_yes_no(known, member), target)
+    silent = (name for name in known.named(known.in_part) if member not in (known.settled_by(name) or ()))
+    return recode(data, {**names_as_yes_no(known, member), **dict.fromkeys(silent)}, target)
 
 
 def in_order(data: Annotations, order: Sequence[str]) -> Annotations:

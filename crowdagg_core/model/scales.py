@@ -13,6 +13,7 @@ from crowdagg_core.support.messages import Message
 ORDERED_SCALES = ("ordinal", "interval", "ratio")
 SET_SCALES = ("jaccard", "masi")
 SCALES = ("nominal", *ORDERED_SCALES, *SET_SCALES)
+FEW_POINTS = 11  # as from 0 to 10
 
 
 class UnsaidScale(str):
@@ -47,3 +48,18 @@ def _check_order(data: Annotations, scale: str) -> None:
         raise CrowdaggError(Message("order-of-words", scale=scale))
     if scale == "ratio" and (values < 0).any():
         raise CrowdaggError(Message("negative-ratio"))
+
+
+def kind_on(data: Annotations) -> str:
+    """The kind of answer that the labels and their scale imply."""
+    if data.kind not in ("category", "rating", "set"):
+        return data.kind
+    return "rating" if data.scale in ORDERED_SCALES else "set" if data.categories.are_sets else "category"
+
+
+def scale_for_ratings(data: Annotations) -> str:
+    """For answers that are declared ratings without a scale: a few whole points are taken as ranks."""
+    values = data.categories.values[data.label_totals > 0]
+    return (
+        "ordinal" if data.has_words or (len(values) <= FEW_POINTS and not (values % 1).any()) else "interval"
+    )

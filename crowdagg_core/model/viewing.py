@@ -12,7 +12,7 @@ from crowdagg_core.model.building import only_annotators, with_rows
 from crowdagg_core.model.categories import Categories, numeric_value
 from crowdagg_core.model.notices import Notice
 from crowdagg_core.model.rulings import Lens, Translation, apply_rulings, with_sample_as_gold
-from crowdagg_core.model.scales import ORDERED_SCALES, UnsaidScale, on_scale
+from crowdagg_core.model.scales import ORDERED_SCALES, UnsaidScale, kind_on, on_scale, scale_for_ratings
 from crowdagg_core.model.scheme import Scheme
 from crowdagg_core.model.spelling import Vocabulary
 from crowdagg_core.support.arrays import renumbering
@@ -21,6 +21,9 @@ from crowdagg_core.support.messages import Message
 
 if TYPE_CHECKING:
     from crowdagg_core.model.view import View
+
+
+_SETTLED_BY_A_SCALE = ("numbers-as-categories", "continuous-labels", "unused-gold-labels")
 
 
 class Unruled(NamedTuple):
@@ -33,6 +36,8 @@ class Unruled(NamedTuple):
 def unruled(raw: Annotations, view: "View") -> Unruled:
     """Each choice is checked against the raw data, so that one choice cannot make another invalid."""
     view = _respelt(view, raw.categories)
+    if view.kind == "set" and not raw.categories.are_sets:
+        raw = replace(raw, categories=replace(raw.categories, are_sets=True))
     data = _choose_annotators(_clean(raw, view), view, raw)
     bare, given = raw.n_items - data.n_items, data.categories
     if view.gaps_as_category:
@@ -45,28 +50,50 @@ def unruled(raw: Annotations, view: "View") -> Unruled:
 
     # What data carries from an earlier view stays, unless this one says otherwise.
     scale = raw.scale if isinstance(view.scale, UnsaidScale) and lens == Lens() else str(view.scale)
+    if view.kind in ("pair", "span") and view.kind != raw.kind:
+        raise CrowdaggError(Message("kind-of-the-files", kind=view.kind))
+    if assumed := view.kind == "rating" and scale not in ORDERED_SCALES:
+        scale = scale_for_ratings(data)
     if scale in ORDERED_SCALES and view.gaps_as_category:
         raise CrowdaggError(Message("gaps-on-scale", scale=scale))
     data = on_scale(data, scale)
+    kind = kind_on(data) if view.kind in (None, "set") else view.kind
+    answered = _SETTLED_BY_A_SCALE if kind == "rating" else _SETTLED_BY_A_SCALE[:1] * bool(view.kind)
+    notices = [notice for notice in _still_open(raw, view) if notice.code not in answered]
+    notices += [Notice(Message("scale-assumed", scale=scale))] * assumed
     in_view = {name: merged[seen] for name, seen in lens.names(given).items()}
     data = replace(
         data,
-        kind=view.kind or raw.kind,
+        kind=kind,
         method=view.method or raw.method,
         settings={**raw.settings, **{method: dict(own) for method, own in view.settings}},
         ties_split=view.ties_split and raw.ties_split,
         counts_repeats=view.repeats == "all" or (view.repeats == "last" and raw.counts_repeats),
         scores_rulings=view.score_rulings or raw.scores_rulings,
-        notices=(*_still_open(raw, view), *_effects(raw, view, bare)),
+        notices=(*notices, *_effects(raw, view, bare)),
     )
     return Unruled(data, Translation(given, dict(view.renamed), lens, in_view))
 
 
 def ruled(before: Unruled, view: "View") -> Annotations:
-    data = with_sample_as_gold(apply_rulings(before.data, view.rulings, before.translation), view.sample)
+    data = recoding.with_categories(before.data, _new_labels(before.data, view))
+    data = with_sample_as_gold(apply_rulings(data, view.rulings, before.translation), view.sample)
     data = replace(data, notices=(*data.notices, *_of_rulings(data, before.translation.lens)))
     object.__setattr__(data, "unruled", before)
     return data
+
+
+def _new_labels(data: Annotations, view: "View") -> list[str]:
+    """A ruling can be an amount, or a set of known labels, that no annotator gave."""
+    known = data.categories
+    labels = list({r[1]: None for r in view.rulings if r.lens == view.lens and r[1] not in known.codes})
+    if not labels or not (data.kind == "set" or (data.scale in ("interval", "ratio") and not known.declared)):
+        return []
+    spelt = Vocabulary(known.names)
+    labels = [label for label in labels if not spelt.meant_by(label) and label not in dict(view.renamed)]
+    if data.kind == "set":
+        return [label for label in labels if set(known.members(label)) <= set(known.all_members)]
+    return [label for label in labels if numeric_value(label) is not None]
 
 
 def _respelt(view: "View", known: Categories) -> "View":

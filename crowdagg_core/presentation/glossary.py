@@ -143,6 +143,40 @@ TERMS = {
     ),
     "constant_winning_rate": _figure("Constant: winning rate", "For always giving the commonest label.", 2),
     "constant_advantage": _figure("Constant: advantage", "For always giving the commonest label.", 2),
+    "rmse": _figure("RMSE", "The root of the mean squared distance from gold."),
+    "mae": _figure("Mean error", "The mean distance, without its sign."),
+    **{
+        f"{measure}_{end}": _figure(title, _INTERVAL)
+        for measure in ("rmse", "mae", "f1", "offset", "reliability")
+        for end, title in (("low", "Lower 95%"), ("high", "Upper 95%"))
+    },
+    "spearman": _figure("Spearman's ρ", "How alike the two orders are: 1 is the same, and 0 unrelated."),
+    "p_against_baseline": _plain(
+        "p against the first", "Paired test against the simplest method, with Holm's correction."
+    ),
+    "mean_gap": _figure("Mean distance", "From the simplest method's score."),
+    "largest_gap": _figure("Largest distance"),
+    "same_as_baseline": _share("Same as the vote"),
+    "gap": _figure("Difference"),
+    "reference": _figure("Held against", "The gold, or the mean of the others."),
+    "offset": _figure("Offset", "How far above (lenient) or below (harsh) the reference they rate."),
+    "spread": _figure(
+        "Spread", "Their standard deviation over the others' on the same items. Below 1 is narrow.", 2
+    ),
+    "noise": _figure("Noise", "The standard deviation of their differences from the reference."),
+    "icc": _figure(
+        "ICC", "The share of the ratings' variance that comes from real differences between items."
+    ),
+    "kendall_w": _figure("Kendall's W", "How alike the raters order the items, from 0 to 1."),
+    "delta_alpha": _figure("Δα", "The change in α."),
+    "prevalence": _share("Prevalence", "The share of the answers that hold this label."),
+    "set_f1": _figure("Set F1", "The overlap of their labels with the reference's."),
+    "swap_rate": _share(
+        "Swap rate", "Of the pairs of answers that differ on either label, the share with one each."
+    ),
+    "lift": _figure(
+        "Times chance", "Above 1, the two are swapped more often than unrelated labels would be.", 1
+    ),
     "paired_items": _plain("Items with two labels"),
     "share": _share("Share"),
     "share_low": _share("Lower 95%", _INTERVAL),
@@ -200,6 +234,7 @@ REFERENCES = {
         "Endriss & Fernández (2013). Collective annotation of linguistic resources: "
         "Basic principles and a formal model. ACL."
     ),
+    "shrout": "Shrout & Fleiss (1979). Intraclass correlations: Uses in assessing rater reliability.",
     "dawid-skene": (
         "Dawid & Skene (1979). Maximum likelihood estimation of observer error-rates using the EM "
         "algorithm. Applied Statistics 28(1)."

@@ -1,29 +1,25 @@
-"""What the report says about a question of categories."""
+"""What a page or the report shows, as values: a sentence, figures, charts and tables."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
 import pandas as pd
 
-from crowdagg_core.analysis.agreement import confusions, reliability
-from crowdagg_core.analysis.agreement.breakdowns import level_table, views_of_levels
-from crowdagg_core.analysis.annotators import alt_test, rank
-from crowdagg_core.analysis.clustering import cluster
-from crowdagg_core.analysis.clustering.agglomeration import DRAWN, RESAMPLES
-from crowdagg_core.analysis.evaluation import compare
-from crowdagg_core.analysis.review.queue import review_queue
+from crowdagg_core.analysis.inference import Estimate
 from crowdagg_core.model.annotations import Annotations
-from crowdagg_core.model.view import View
-from crowdagg_core.presentation.export.methods_text import choices_in_words, methods_paragraph
 from crowdagg_core.presentation.export.tables import as_text
-from crowdagg_core.presentation.findings import Finding, verdicts
-from crowdagg_core.presentation.findings.checks import findings_on_categories
-from crowdagg_core.presentation.findings.labels import methods_in_words, queue_in_words
-from crowdagg_core.support import progress
+from crowdagg_core.presentation.findings import Action, Finding
 from crowdagg_core.support.errors import CrowdaggError
 
 _ROWS = 25
+
+
+class Listing(NamedTuple):
+    caption: str
+    frame: pd.DataFrame
+    columns: Sequence[str]
+    whole: bool
 
 
 @dataclass
@@ -31,15 +27,29 @@ class Section:
     title: str
     lead: tuple[str, str] = ("", "")
     figures: list[Any] = field(default_factory=list)
-    tables: list[tuple[str, pd.DataFrame]] = field(default_factory=list)
+    listings: list[Listing] = field(default_factory=list)
     notes: tuple[str, ...] = ()
+    metrics: list[tuple[str, str, Estimate]] = field(default_factory=list)  # a term, a title and its estimate
+    actions: list[Action] = field(default_factory=list)
 
-    def add_table(self, caption: str, frame: pd.DataFrame, *, whole: bool = False) -> None:
-        if len(frame) and whole:
-            self.tables.append((caption, as_text(frame)))
-        elif len(frame):
-            more = f" (the first {_ROWS} of {len(frame):,})" if len(frame) > _ROWS else ""
-            self.tables.append((caption + more, as_text(frame.head(_ROWS))))
+    def add_table(
+        self, caption: str, frame: pd.DataFrame, columns: Sequence[str] = (), *, whole: bool = False
+    ) -> "Section":
+        """`columns` are those to show; a download has all. On paper it is cut, unless it is `whole`."""
+        if len(frame):
+            self.listings.append(Listing(caption, frame, columns, whole))
+        return self
+
+    @property
+    def tables(self) -> list[tuple[str, pd.DataFrame]]:
+        """For paper."""
+        tables = []
+        for own in self.listings:
+            frame = own.frame[[column for column in own.columns if column in own.frame] or own.frame.columns]
+            cut = len(frame) > _ROWS and not own.whole
+            more = f" (the first {_ROWS} of {len(frame):,})" * cut
+            tables.append((own.caption + more, as_text(frame.head(_ROWS) if cut else frame)))
+        return tables
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,110 +64,31 @@ class Part:
     references: list[str]
 
 
-def report_on_categories(raw: Annotations, view: View, *, seed: int) -> Part:
-    # These load Plotly, which importing the package must not.
+@dataclass(frozen=True, eq=False)
+class Choice:
+    """Something that the reader picks. The report takes the first option."""
 
-    from crowdagg_core.presentation.figures import agreement, annotators, dendrogram, labels
+    label: str
+    options: Mapping[Any, str]
+    link: str = ""  # the key by which a finding's link presets it
 
-    data = view.apply(raw)
-    agreed, ran = reliability(data), set()
+    @classmethod
+    def among(cls, label: str, names: Sequence[str], link: str = "") -> "Choice":
+        return cls(label, {name: name for name in names}, link)
 
-    def agreement_section(section: Section) -> None:
-        section.lead, section.notes = verdicts.agreement_in_words(agreed), agreed.notes
-        section.figures += [agreement.coefficients(agreed)] if agreed.items else []
-        section.add_table("Coefficients", agreed.table)
-        if view.levels_of(raw):
-            section.add_table("By level", level_table(views_of_levels(raw, view)))
 
-    def labels_section(section: Section) -> None:
-        result = compare(data, seed=seed)
-        section.lead, section.notes = methods_in_words(result), result.notices
-        section.figures.append(labels.accuracy(result) if result.scored else labels.mutual_agreement(result))
-        section.add_table(
-            "Methods",
-            result.table[result.main_columns],
-        )
+@dataclass(frozen=True, eq=False)
+class Panel:
+    """A part of a page. `fill` takes the data and a value for each choice. A page's first panel leads it."""
 
-    def confusions_section(section: Section) -> None:
-        result = confusions(data)
-        section.lead = verdicts.confusions_in_words(result)
-        section.figures.append(
-            agreement.confusion_map(result.pooled, ("One label of a pair", "The other label"))
-        )
-        section.add_table("The merges that would raise κ most", result.distinction.head(8))
+    title: str
+    fill: Callable[..., Section]
+    choices: Sequence[Choice] = ()
+    in_report: bool = True
 
-    def annotators_section(section: Section) -> None:
-        result = rank(data)
-        section.lead = verdicts.ranking_in_words(result)
-        section.figures += [annotators.quality(result)] if result.table["checked"].any() else []
-        section.add_table("Flags", result.flags)
-        section.add_table(
-            "Ranking",
-            result.table[
-                [
-                    "rank",
-                    "annotator",
-                    "labels",
-                    "quality",
-                    "quality_low",
-                    "quality_high",
-                    "checked_against",
-                    "flags",
-                ]
-            ],
-        )
-
-    def clusters_section(section: Section) -> None:
-        tree = cluster(data, "between", most=DRAWN, resamples=RESAMPLES, seed=seed)
-        section.lead = verdicts.clusters_in_words(tree)
-        section.notes = (
-            *tree.notices,
-            "High agreement need not mean good annotators, and an outlier can be an expert.",
-        )
-        section.figures += [dendrogram.dendrogram(tree)] if tree.merges else []
-
-    def models_section(section: Section) -> None:
-        test = alt_test(data)
-        section.lead, section.notes = verdicts.alt_test_in_words(test), test.warnings
-        section.add_table("The alt-test", test.table)
-
-    def items_section(section: Section) -> None:
-        queue = review_queue(data, seed=seed)
-        section.lead = queue_in_words(queue)
-        rows = queue.rows(min(15, queue.doubtful))
-        section.add_table(
-            "The most doubtful",
-            rows[
-                [
-                    c
-                    for c in ("item", "doubt", "text", "who_said" if "who_said" in rows else "votes", "gold")
-                    if c in rows
-                ]
-            ],
-        )
-
-    def filled(title: str) -> Section:
-        section = Section(title)
+    def for_report(self, data: Any) -> Section:
         try:
-            parts[title](section)
+            section = self.fill(data, *(next(iter(choice.options)) for choice in self.choices))
         except CrowdaggError as refusal:
-            section.notes = (refusal.message,)
-        else:
-            ran.add(title)
-        return section
-
-    parts: dict[str, Callable[[Section], None]] = {
-        "Agreement": agreement_section,
-        "Aggregation": labels_section,
-        "Confusions": confusions_section,
-        "Annotators": annotators_section,
-        "Clusters": clusters_section,
-        **({"Models": models_section} if data.models else {}),
-        "Items to review": items_section,
-    }
-    with progress.step(0, 2):
-        sections = progress.each(filled, list(parts))
-    with progress.step(1, 2):
-        found = findings_on_categories(data, seed=seed)
-    paragraph, references = methods_paragraph(raw, view, data, ran, seed)
-    return Part(data, choices_in_words(view), found, sections, paragraph, references)
+            section = Section("", notes=(refusal.message,))
+        return replace(section, title=self.title)

@@ -10,10 +10,11 @@ from crowdagg_core.presentation.wording import counted
 from crowdagg_core.support.strings import shortened
 from pages.session import drawn
 from pages.session.work import compute
-from pages.widgets import controls, focus, page, show
+from pages.widgets import controls, focus, page, panels, show
 from pages.widgets.text import answer, literal, say
 
 data = page.begin("confusions")
+panels.instead("confusions", data)
 result = compute(confusions, data, doing="Counting label pairs")
 answer(*verdicts.confusions_in_words(result))
 

@@ -13,18 +13,18 @@ from crowdagg_core.presentation.figures.charts import MOST_ROWS
 from crowdagg_core.presentation.findings import verdicts
 from crowdagg_core.presentation.kinds import presenter_of
 from crowdagg_core.presentation.wording import counted, number
-from pages.agreement.scale import scale_form
+from pages.agreement.scale import scale_button
 from pages.session.work import compute
-from pages.widgets import controls, page, show
+from pages.widgets import controls, page, panels, show
 from pages.widgets.navigation import link
 from pages.widgets.text import answer, literal, say
 
 
 def one_question(data: Annotations) -> None:
+    panels.instead("agreement", data, lambda: scale_button(data))
     lead = st.container()
     with st.container(horizontal=True, vertical_alignment="center"):
-        with st.popover(f"Scale: {data.scale}", icon=":material/straighten:"), st.container(width=420):
-            scale_form()
+        scale_button(data)
         weights = "quadratic"
         if data.scale in ORDERED_SCALES:
             weights = st.segmented_control(
@@ -128,5 +128,5 @@ def one_question(data: Annotations) -> None:
                         )
                     show.table(pairs.table, "pairs")
         else:
-            show.chart(presenter_of(data).agreement_chart(result), "coefficients")
+            show.chart(figures.coefficients(result), "coefficients")
             show.table(result.table, "coefficients")

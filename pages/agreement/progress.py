@@ -28,17 +28,24 @@ for column, key in zip(st.columns(len(measured) or 1, gap="large"), measured, st
     with column:
         show.chart(figures.by_round(result, key), f"{key} by round")
 say(
-    "A round is "
-    ""
-    ""
-    f"{'a batch, taken in the order of the chart' if result.rounds.by == 'batch' else 'a stretch of time (UTC)'}. "
-    ""
-    "Its "
-    "figures use only the answers given in it.",
+    (
+        "A round is a batch, in the order of the chart."
+        if result.rounds.by == "batch"
+        else "A round is a stretch of time (UTC)."
+    )
+    + " Its figures use only the answers given in it.",
     quiet=True,
 )
 
-with show.tab("progress", ["Rounds", "Label shares", "Confusions", "Annotators"]) as tab:
+with show.tab(
+    "progress",
+    [
+        "Rounds",
+        *["Label shares"] * data.is_categorical,
+        *["Confusions"] * (data.kind == "category"),
+        "Annotators",
+    ],
+) as tab:
     if tab == "Rounds":
         show.table(result.table, "rounds")
     elif tab == "Label shares":

@@ -4,6 +4,8 @@ from dataclasses import replace
 
 import streamlit as st
 
+from crowdagg_core.analysis.agreement.coefficients import headline_scale
+from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.model.scales import ORDERED_SCALES, SET_SCALES
 from crowdagg_core.model.scheme import GAP
 from crowdagg_core.model.view import View
@@ -22,13 +24,22 @@ _MEANINGS = {
 }
 
 
+def scale_button(data: Annotations) -> None:
+    with st.popover(f"Scale: {headline_scale(data)}", icon=":material/straighten:"), st.container(width=420):
+        scale_form()
+
+
 def scale_form() -> None:
     view = me().view
     data = compute(View.apply, replace(view, merged=()), me().raw) if view.merged else me().data
-    scales = ["nominal", *(SET_SCALES if data.categories.are_sets else ORDERED_SCALES)]
+    scales = (
+        [*SET_SCALES]
+        if data.kind == "set"
+        else ["nominal", *(SET_SCALES if data.categories.are_sets else ORDERED_SCALES)]
+    )
     labels = [name for name in dict.fromkeys([*view.order, *data.labels_in_use[:200]]) if name != GAP]
     with st.form(f"scale {data.question} {view.scale} {view.order}", border=False):
-        scale = st.selectbox("Scale", scales, scales.index(view.scale), _MEANINGS.__getitem__)
+        scale = st.selectbox("Scale", scales, scales.index(headline_scale(data)), _MEANINGS.__getitem__)
         order = st.multiselect(
             "All labels, from lowest to highest",
             labels,
@@ -38,7 +49,7 @@ def scale_form() -> None:
             help="Pick them in order. Type any point of the scale that nobody used.",
         )
         if st.form_submit_button("Use this scale", type="primary"):
-            controls.choose(scale=scale, order=order)
+            controls.choose(scale=scale, order=order, kind=view.kind if view.kind == "set" else None)
             st.rerun()
 
 

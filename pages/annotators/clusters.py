@@ -11,21 +11,28 @@ from pages.session.work import compute
 from pages.widgets import controls, focus, page, show
 from pages.widgets.text import answer, say
 
+_OF_ANY_MEASURE = {"union_kappa": "within_the_cluster", "between_kappa": "between_its_parts"}
+
 data = page.begin("clusters")
 lead = st.container()
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    help = "The union is the rule of Peldszus & Stede. The κ between two clusters chains less."
+    help = "The union is the rule of Peldszus & Stede. The agreement between two clusters chains less."
     focus.preset("rule", controls.kept("rule")["key"], RULES)
     rule = st.segmented_control(
         "Merge by",
         list(RULES),
         default="union",
         required=True,
-        format_func=RULES.__getitem__,
+        format_func=lambda own: (
+            RULES[own] if data.kind == "category" else RULES[own].replace("κ", "Agreement")
+        ),
         help=help,
         **controls.kept("rule"),
     )
-    scores = {"Quality score": "quality", **({"Macro-F1": "macro_f1"} if data.has_gold else {})}
+    scores = {
+        "Quality score": "quality",
+        **({"Macro-F1": "macro_f1"} if data.has_gold and data.kind == "category" else {}),
+    }
     attributes = {f"‘{name}’": values for name, values in data.annotators.attributes.items()}
     colour = st.selectbox(
         "Colour by", ["Cluster", *attributes, *scores], width=220, **controls.kept("colour")
@@ -80,14 +87,19 @@ elif colour in attributes:
 levels = page.levels()
 with show.tab(
     "clusters",
-    ["Dendrogram", *["All levels"] * (len(levels) > 1), "Compare two clusters", "Growing path", "Merges"],
+    [
+        "Dendrogram",
+        *["All levels"] * (len(levels) > 1),
+        *["Compare two clusters", "Growing path"] * (tree.symbol == "κ"),
+        "Merges",
+    ],
 ) as tab:
     if tab == "Dendrogram":
         cut = (
             None
             if leaves
             else st.slider(
-                "Cut at κ",
+                f"Cut at {tree.symbol}",
                 *tree.cut_range,
                 step=0.01,
                 width=420,
@@ -118,6 +130,6 @@ with show.tab(
         show.chart(path_rates(path), "path")
         show.table(path, "growing path", height=280)
     else:
-        show.table(tree.table, "merges")
+        show.table(tree.table.rename(columns={} if tree.symbol == "κ" else _OF_ANY_MEASURE), "merges")
         if tree.left_out:
             say(f"In no cluster: {listed(tree.left_out, 40)}.", quiet=True)

@@ -10,10 +10,11 @@ from crowdagg_core.presentation.findings import verdicts
 from pages.session import drawn
 from pages.session.store import me
 from pages.session.work import compute
-from pages.widgets import controls, page, show
+from pages.widgets import controls, page, panels, show
 from pages.widgets.text import answer, literal, say
 
 data = page.begin("profile")
+panels.instead("profile", data)
 with show.tab("profile", ["One annotator", "Models as annotators"]) as tab:
     if tab == "One annotator":
         last = compute(rank, data, "quality", doing="Scoring the annotators").table["annotator"].iloc[-1]

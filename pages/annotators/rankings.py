@@ -12,10 +12,19 @@ from pages.annotators.leaving_out import leave_out
 from pages.session import drawn
 from pages.session.store import me
 from pages.session.work import compute
-from pages.widgets import controls, page, show
+from pages.widgets import controls, page, panels, show
 from pages.widgets.text import answer, say
 
+
+def across_questions() -> None:
+    across = compute(rank, me().project, doing="Going through the questions")
+    say(across_questions_in_words(across, MOST_ANNOTATORS))
+    show.chart(quality_by_question(across), "quality by question")
+    show.table(across.table, "annotators by question")
+
+
 data = page.begin("rankings")
+panels.instead("rankings", data, more={"All questions": across_questions} if me().has_questions else {})
 lead, choice = st.columns([3, 1], vertical_alignment="center")
 offered = criteria(data)
 by = choice.selectbox("Rank by", list(offered), format_func=offered.__getitem__, **controls.kept("rank by"))
@@ -27,13 +36,10 @@ with show.tab(
     "rankings", ["Quality", "Distribution", "Best group", *["All questions"] * me().has_questions]
 ) as tab:
     if tab == "All questions":
-        across = compute(rank, me().project, doing="Going through the questions")
-        say(across_questions_in_words(across, MOST_ANNOTATORS))
-        show.chart(quality_by_question(across), "quality by question")
-        show.table(across.table, "annotators by question")
+        across_questions()
     elif tab == "Quality":
         if ranking.table["checked"].any():
-            show.chart(presenter_of(data).ranking_chart(ranking), "quality")
+            show.chart(figures.quality(ranking), "quality")
         leave_out(ranking)
         st.subheader("Everyone", anchor=False)
         own = ["category_f1", *([by] if by.startswith("delta") else []), *["macro_f1"] * data.has_gold]

@@ -1,7 +1,7 @@
 import streamlit as st
 
 from crowdagg_core import reliability, report
-from crowdagg_core.analysis.aggregation import METHODS
+from crowdagg_core.analysis.kinds import kind_of
 from crowdagg_core.io.workspace import SUFFIX
 from crowdagg_core.presentation.export.snippet import project_snippet, python_snippet
 from crowdagg_core.presentation.export.tables import EXPORTS, check_fits_sheet, export_file, wide_labels_file
@@ -56,9 +56,10 @@ def one_question() -> None:
             kind = st.segmented_control(
                 "Format", ["csv", "xlsx"], default="csv", required=True, **controls.kept("export format")
             )
+        way = kind_of(data).way(data, method)
         say(
-            f"{method_with_settings(data, method)}: {METHODS[method].summary}"
-            + " Gold labels stay as they are." * METHODS[method].learns_from_gold,
+            f"{method_with_settings(data, method)}: {way.summary}"
+            + " Gold labels stay as they are." * way.learns_from_gold,
             quiet=True,
         )
 

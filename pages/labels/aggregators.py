@@ -17,11 +17,12 @@ from pages.labels.settings import controls_for
 from pages.session import drawn
 from pages.session.store import me
 from pages.session.work import compute
-from pages.widgets import controls, page, show
+from pages.widgets import controls, page, panels, show
 from pages.widgets.navigation import link
 from pages.widgets.text import answer, say
 
 data = page.begin("aggregators")
+panels.instead("aggregators", data, lambda: controls.pick_method(data))
 lead, title = st.container(), controls.method_title
 with st.container(horizontal=True, vertical_alignment="bottom"):
     in_use, start = controls.pick_method(data), usual_methods(data)
@@ -49,7 +50,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
 
 def draw(comparison: Comparison, name: str | None = None) -> None:
     show.chart(
-        presenter_of(data).scores_chart(comparison),
+        figures.accuracy(comparison) if comparison.scored else figures.mutual_agreement(comparison),
         name,
     )
 

@@ -7,10 +7,11 @@ from crowdagg_core.presentation.figures.labels import budget_curves
 from crowdagg_core.presentation.findings.budget import budget_in_words
 from crowdagg_core.presentation.wording import counted
 from pages.session.work import compute
-from pages.widgets import controls, page, show
+from pages.widgets import controls, page, panels, show
 from pages.widgets.text import answer, say
 
 data = page.begin("budget")
+panels.instead("budget", data)
 lead = st.container()
 with st.container(horizontal=True, vertical_alignment="bottom"):
     offered = [name for name in available_methods(data) if not METHODS[name].learns_from_gold]

@@ -1,26 +1,25 @@
 """A list of items, and above it the card of the one to rule on."""
 
 import html
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from crowdagg_core.analysis.review.cards import Card, card_of
-from crowdagg_core.analysis.review.listing import labels_for_ruling, next_unruled, with_rulings
+from crowdagg_core.analysis.review.listing import next_unruled, with_rulings
 from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.model.rulings import Ruling
+from crowdagg_core.presentation.kinds import presenter_of
 from crowdagg_core.presentation.wording import listed
 from crowdagg_core.support.strings import shortened
+from pages.labels import ruling
 from pages.labels.media import media_of
 from pages.session import drawn
 from pages.session.store import me
 from pages.widgets import controls, show
-from pages.widgets.text import answer, literal, say
+from pages.widgets.text import answer, say
 
-_KEYS = "1234567890"
 _MOST_NAMED = 12
 
 
@@ -75,10 +74,10 @@ def _card(data: Annotations, item: str, rows: pd.DataFrame, place: Place, key: s
     own = f"{key} {item}"
 
     def rule(label: str) -> None:
-        ruling = Ruling(item, label, view.lens, st.session_state.get(f"note {own}", "").strip())
-        controls.add(rulings=[ruling])
+        given = Ruling(item, label, view.lens, st.session_state.get(f"note {own}", "").strip())
+        controls.add(rulings=[given])
         if not me().problem:
-            place.last = ruling
+            place.last = given
             place.go_to(next_unruled(rows, item))
 
     def renote() -> None:
@@ -99,7 +98,7 @@ def _card(data: Annotations, item: str, rows: pd.DataFrame, place: Place, key: s
             )
     with st.container(horizontal=True, vertical_alignment="center"):
         say("Your ruling:", width="content")
-        _labels(labels_for_ruling(data, item), card.ruling, rule, own)
+        ruling.WAYS[presenter_of(data).ruled_by(data)](data, card, rule, own)
         st.text_input(
             "Note",
             earlier.note if earlier else "",
@@ -110,34 +109,7 @@ def _card(data: Annotations, item: str, rows: pd.DataFrame, place: Place, key: s
             width=240,
         )
     media_of(card)
-    st.html(_described(card, data.named))
-
-
-def _labels(labels: list[str], ruled: str, rule: Callable[[str], None], own: str) -> None:
-    """A label that is a digit has that digit as its key."""
-    shown, others = labels[: len(_KEYS)], labels[len(_KEYS) :]
-    keys = shown if set(shown) <= set(_KEYS) else _KEYS
-    for label, shortcut in zip(shown, keys, strict=False):
-        look: Any = "primary" if label == ruled else "secondary"
-        st.button(
-            literal(label),
-            f"rule {label} {own}",
-            on_click=drawn.as_drawn(rule),
-            args=(label,),
-            shortcut=shortcut,
-            type=look,
-        )
-    if others:
-        st.selectbox(
-            "Another label",
-            others,
-            None,
-            key=f"another {own}",
-            label_visibility="collapsed",
-            placeholder="Another label",
-            width=200,
-            on_change=drawn.as_drawn(lambda: rule(st.session_state[f"another {own}"])),
-        )
+    st.html(_described(card, data.named) + _on_the_scale(card))
 
 
 def _described(card: Card, named: bool) -> str:
@@ -163,4 +135,25 @@ def _described(card: Card, named: bool) -> str:
         f'<div dir="auto">{escape(card.text)}</div><div style="font-size:.875rem">{details}</div></div>'
         '<div style="display:grid;grid-template-columns:max-content max-content 1fr;gap:.1rem 1rem;'
         f'margin-top:.6rem;font-size:.875rem">{votes}</div></div>'
+    )
+
+
+def _on_the_scale(card: Card) -> str:
+    """A dot for each rating, on a line from the lowest to the highest that anyone gave."""
+    if not card.places:
+        return ""
+    dots = "".join(
+        "<span "
+        f'style="position:absolute;left:{100 * place:.2f}%;'
+        f"bottom:{0.55 * min(level, 5) - 0.4:.2f}rem;width:.8rem;"
+        'height:.8rem;margin-left:-.4rem;border-radius:50%;background:#2F86CB;opacity:.8"></span>'
+        for label, place in card.places.items()
+        for level in range(len(card.said[label]))
+    )
+    low, high = map(html.escape, card.ends)
+    return (
+        '<div style="max-width:32rem;margin:0 .5rem;font-size:.875rem">'
+        f'<div style="position:relative;height:3rem;border-bottom:2px solid #8A9099">{dots}</div>'
+        "<div "
+        f'style="display:flex;justify-content:space-between;margin-top:.4rem"><span>{low}</span><span>{high}</span></div></div>'
     )

@@ -3,7 +3,7 @@ from dataclasses import replace
 import streamlit as st
 
 from crowdagg_core import review_queue
-from crowdagg_core.analysis.aggregation import method_in_use
+from crowdagg_core.analysis.kinds import method_of
 from crowdagg_core.analysis.review.gold import suspect_gold
 from crowdagg_core.analysis.review.listing import item_table, ruling_table, unruled
 from crowdagg_core.analysis.review.queue import Queue, random_sample
@@ -53,7 +53,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     stale = " The figures above and the order below are from before your latest rulings." * (
         as_sorted is not data
     )
-    say(f"The method in use is {method_with_settings(data, method_in_use(data))}.{stale}", quiet=True)
+    say(f"The method in use is {method_with_settings(data, method_of(data))}.{stale}", quiet=True)
     st.button(
         "Refresh",
         on_click=me().loaded.sort_again,
@@ -61,9 +61,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
         size="small",
     )
 page.ruling_notices(data)
-with show.tab(
-    "items", ["Queue", "Random sample", "Suspect gold", "Consensus meeting", "Your rulings"]
-) as tab:
+with show.tab("items", ["Queue", *presenter_of(data).item_tabs, "Your rulings"]) as tab:
     if tab == "Queue":
         search = st.text_input(
             "Search",

@@ -67,7 +67,13 @@ def compute(
     the last partial result where `partial_will_do`.
     """
     results = results or me().results
-    key = (function.__module__, function.__qualname__, _key(arguments), _key(named))
+    key = (
+        function.__module__,
+        function.__qualname__,
+        _key(getattr(function, "__self__", None)),
+        _key(arguments),
+        _key(named),
+    )
     slot = st.empty()
     while True:
         job = results.job(key, partial(function, *arguments, **named))

@@ -9,9 +9,12 @@ from crowdagg_core import budget, load_dataset
 from crowdagg_core.analysis.aggregation import PAPER_RULES
 from crowdagg_core.io.datasets import is_at_hand
 from crowdagg_core.presentation.figures import charts, labels
+from crowdagg_core.presentation.figures import ratings as rating_figures
 from crowdagg_core.presentation.figures.dendrogram import dendrogram
 from crowdagg_core.presentation.findings.budget import match_in_words
+from crowdagg_core.presentation.wording import number
 from crowdagg_core.teaching import experiments, papers, worked_example
+from crowdagg_core.teaching.ratings import finer_scales
 from pages.session.store import me
 from pages.session.work import compute
 from pages.widgets import controls, show
@@ -176,6 +179,22 @@ def _qing() -> None:
         show.chart(labels.budget_curves(study, ties_split=False), "paper curve")
 
 
+def _finer_scales() -> None:
+    noise = st.slider(
+        "The raters' noise", 0.1, 1.0, 0.3, 0.1, width=320, key="lesson noise", persist_state="session"
+    )
+    table = _run(finer_scales, noise)
+    first, last = table.iloc[0], table.iloc[-1]
+    show.chart(rating_figures.finer_scales(table), "finer scales")
+    _takeaway(
+        f"From {first['points']:.0f} points to {last['points']:.0f}, κ falls from "
+        f"{number(first['fleiss_kappa'])} to {number(last['fleiss_kappa'])}, while α goes from "
+        f"{number(first['alpha'])} to {number(last['alpha'])}. The raters are no worse. κ counts 61 "
+        "against 62 as a full disagreement, and a finer scale makes exact matches rare. For ratings, "
+        "declare the scale and report its α or an ICC."
+    )
+
+
 LESSONS: tuple[tuple[str, tuple[str, str], Callable[[], None]], ...] = (
     (
         "Votes",
@@ -232,5 +251,13 @@ LESSONS: tuple[tuple[str, tuple[str, str], Callable[[], None]], ...] = (
         "The papers",
         ("Do the published figures come out?", "What the two studies print, beside what this app computes."),
         _papers,
+    ),
+    (
+        "Ratings",
+        (
+            "Why does κ mislead for ratings?",
+            "Three simulated raters judge the same 400 items on ever finer scales.",
+        ),
+        _finer_scales,
     ),
 )

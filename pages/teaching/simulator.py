@@ -14,12 +14,26 @@ from crowdagg_core.teaching import playground
 from pages.session import loading
 from pages.session.store import me
 from pages.session.work import compute
+from pages.teaching import raters
 from pages.widgets import page, show
 from pages.widgets.navigation import go_to
 from pages.widgets.text import answer, say
 
 page.heading("simulator")
 state = st.session_state
+if (
+    st.segmented_control(
+        "Answers",
+        ["Categories", "Ratings"],
+        default="Categories",
+        required=True,
+        key="simulated kind",
+        persist_state="session",
+    )
+    == "Ratings"
+):
+    raters.simulator()
+    st.stop()
 
 
 def take(settings: dict[str, float]) -> None:

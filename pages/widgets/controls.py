@@ -8,9 +8,10 @@ from typing import Any
 
 import streamlit as st
 
-from crowdagg_core.analysis.aggregation import METHODS, method_in_use, rivals_among
-from crowdagg_core.analysis.evaluation import available_methods
+from crowdagg_core.analysis.aggregation import METHODS, rivals_among
+from crowdagg_core.analysis.kinds import kind_of, method_of
 from crowdagg_core.model.annotations import Annotations
+from crowdagg_core.presentation.findings import Action
 from pages.session.drawn import as_drawn, change
 from pages.session.store import me
 from pages.widgets import focus
@@ -32,6 +33,10 @@ def leave_out(names: Sequence[str]) -> None:
     if time.monotonic() - st.session_state.get("left out at", -math.inf) > _DOUBLE_CLICK:
         st.session_state["left out at"] = time.monotonic()
         add(exclude=names)
+
+
+def act(action: Action) -> None:
+    leave_out(action.exclude) if action.exclude else change(action.applied_to)
 
 
 def choose(**changes: Any) -> None:
@@ -113,8 +118,18 @@ def ties_split() -> None:
 
 def pick_method(data: Annotations) -> str:
     """The method behind the final labels, on every page and in every download."""
-    in_use, arguments = method_in_use(data), bound("method")
+    kind, in_use, arguments = kind_of(data), method_of(data), bound("method")
     st.session_state[arguments["key"]] = in_use
-    offered = list(dict.fromkeys([*rivals_among(available_methods(data)), in_use]))
-    st.selectbox("Method for the labels", offered, format_func=method_title, width=260, **arguments)
+    offered = list(
+        dict.fromkeys(
+            [*(name for name in kind.methods(data) if name not in METHODS or rivals_among([name])), in_use]
+        )
+    )
+    st.selectbox(
+        "Method for the labels",
+        offered,
+        format_func=lambda name: kind.way(data, name).title,
+        width=260,
+        **arguments,
+    )
     return in_use

@@ -1,5 +1,8 @@
 """How a page begins: its title, what the visitor must not miss, and the data."""
 
+from dataclasses import replace
+from typing import Any
+
 import streamlit as st
 
 from crowdagg_core.analysis.agreement.breakdowns import views_of_levels
@@ -78,7 +81,9 @@ def expiry() -> None:
 
 
 def open_questions(most: int) -> None:
-    """Labels that may be gaps or typos. They stay as they are until the visitor decides."""
+    """Numbers that may be ratings, and labels that may be gaps or typos. Nothing changes unasked."""
+    if me().data.may_be_ordered and not me().view.kind:
+        _ask_what_the_numbers_are()
     for notice in [notice for notice in me().data.notices if notice.kind.startswith("maybe")][:most]:
         label, key = notice.labels[0], f"{notice.kind} {notice.labels}"
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -106,6 +111,39 @@ def open_questions(most: int) -> None:
                 on_click=drawn.as_drawn(controls.add),
                 kwargs={"confirmed": [label]},
             )
+
+
+def _ask_what_the_numbers_are() -> None:
+    visitor = me()
+    unsettled = [
+        name
+        for name, data in visitor.project.items()
+        if data.may_be_ordered and not visitor.workspace.views.of(name).kind
+    ]
+
+    def settle(choice: dict[str, Any]) -> None:
+        views = visitor.workspace.views
+        for name in unsettled if st.session_state.get("for all numbers") else [drawn.shown().question]:
+            views = views.with_view(name, replace(views.of(name), **choice))
+        drawn.if_current(lambda: visitor.change_all(views))
+
+    about = f"{shortened(visitor.raw.question)}: " * visitor.has_questions
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.warning(
+            literal(
+                f"{about}The labels are numbers. What do they stand for? For now they count as categories."
+            ),
+            icon=":material/help:",
+        )
+        with st.container(horizontal=True, wrap=False, width="content", vertical_alignment="center"):
+            for title, help, choice in (
+                ("Categories", "Codes without an order.", {"kind": "category"}),
+                ("Ranks", "Points in an order, such as from 1 to 5.", {"scale": "ordinal"}),
+                ("Amounts", "Scores or measurements that can be averaged.", {"scale": "interval"}),
+            ):
+                st.button(title, f"numbers are {title}", help, drawn.as_drawn(settle), (choice,))
+            if len(unsettled) > 1:
+                st.checkbox(f"For all {len(unsettled)} such questions", key="for all numbers")
 
 
 def ruling_notices(data: Annotations) -> None:

@@ -7,9 +7,10 @@ from typing import Any
 
 import streamlit as st
 
-from crowdagg_core.analysis.aggregation import method_in_use
+from crowdagg_core.analysis.kinds import method_of
 from crowdagg_core.io.datasets import SAMPLES
 from crowdagg_core.model.scheme import level_name
+from crowdagg_core.presentation.findings.labels import method_with_settings
 from crowdagg_core.presentation.wording import counted, listed
 from crowdagg_core.support.strings import shortened
 from pages.session import drawn
@@ -90,10 +91,11 @@ def _data_card(visitor: Visitor) -> None:
         (f"Merged: {listed(map('+'.join, view.merged), 3)}", view.merged, {"merged": ()}),
         (f"Models: {listed(view.models, 3)}", view.models, {"models": ()}),
         (f"Scale: {view.scale}", view.scale != "nominal", {"scale": "nominal"}),
+        (f"Read as: {view.kind}", view.kind, {"kind": None}),
         ("Gaps count as '?'", view.gaps_as_category, {"gaps_as_category": False}),
         (f"No answer: {listed(view.missing, 3)}", view.missing, {"missing": ()}),
         (f"Renamed: {listed((old for old, _ in view.renamed), 3)}", view.renamed, {"renamed": ()}),
-        (f"Method: {controls.method_title(method_in_use(data))}", view.method, {"method": None}),
+        (f"Method: {method_with_settings(data, method_of(data))}", view.method, {"method": None}),
         (f"Settings of {listed(dict(view.settings), 3)}", view.settings, {"settings": ()}),
         ("Undecided counts as wrong", not view.ties_split, {"ties_split": True}),
         (f"Repeats: {view.repeats}", view.repeats != "last", {"repeats": "last"}),

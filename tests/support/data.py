@@ -92,7 +92,15 @@ AWKWARD = {
     "measurements": lambda: from_rows(
         [(n, a, f"{n + ord(a[0]) / 997:.4f}") for n in range(40) for a in ("ann", "bo", "cy")]
     ),
-    "sets": lambda: ca.read(
+    "two raters": lambda: ca.View(scale="interval").apply(from_table(random_table(0, 12, 2))),
+    "one rating each": lambda: ca.View(scale="ordinal").apply(panel(ann="12....", bo="..31..", cy="....22")),
+    "ordered words": lambda: ca.View(scale="ordinal", order=list("cba")).apply(
+        panel(ann="abca", bo="aaca", cy="a.cc", gold="ab..")
+    ),
+    "equal ratings": lambda: ca.View(scale="ratio").apply(
+        panel(ann="2222", bo="2222", cy="22.2", gold="22..")
+    ),
+    "a few sets": lambda: ca.read(
         pd.DataFrame(
             {
                 "item": range(12),

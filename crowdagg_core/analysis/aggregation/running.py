@@ -19,6 +19,8 @@ from crowdagg_core.support.errors import CrowdaggError
 from crowdagg_core.support.messages import Message
 
 FOLDS = 5
+# A view may still name one of these after its question has become one of categories.
+OF_OTHER_KINDS = ("mean", "median", "rater-model", "label-vote", "label-model")
 
 
 def default_method(data: Annotations) -> str:
@@ -29,7 +31,11 @@ def default_method(data: Annotations) -> str:
 
 def method_in_use(data: Annotations) -> str:
     """The method behind the final labels: the view's, or the default."""
-    return method_named(data.method).id if data.method else default_method(data)
+    return (
+        method_named(data.method).id
+        if data.method and data.method not in OF_OTHER_KINDS
+        else default_method(data)
+    )
 
 
 def aggregate(

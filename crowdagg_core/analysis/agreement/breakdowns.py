@@ -12,7 +12,9 @@ from crowdagg_core.analysis.agreement.coefficients import (
     NO_PAIRS,
     ONE_LABEL,
     ItemAgreement,
+    alpha_of_rows,
     fleiss_kappa,
+    headline_scale,
     krippendorff_alpha,
 )
 from crowdagg_core.analysis.agreement.distances import Nominal, hierarchical, item_sums
@@ -22,7 +24,7 @@ from crowdagg_core.model.recoding import at_level
 from crowdagg_core.model.scheme import GAP, Level, level_name
 from crowdagg_core.model.view import View
 from crowdagg_core.support import progress
-from crowdagg_core.support.arrays import ratio
+from crowdagg_core.support.arrays import Array, ratio, stable_order
 from crowdagg_core.support.errors import CrowdaggError
 from crowdagg_core.support.messages import Message
 
@@ -139,6 +141,8 @@ def reliability_by_group(data: Annotations) -> pd.DataFrame:
         - fleiss_kappa, low, high (float): Fleiss κ and its 95% interval.
         - observed, expected (float): the agreement that was found, and that which chance would give.
         - reason (str): why there is no κ. Only if one is missing.
+        - alpha, alpha_low, alpha_high (float): for ratings and sets, α on their scale. Then the lowest α is
+          first.
 
     Examples
     --------
@@ -178,6 +182,20 @@ def reliability_by_group(data: Annotations) -> pd.DataFrame:
             "expected": expected,
         }
     )
+    if (scale := headline_scale(data)) != "nominal":
+        return _with_alpha(frame, data, group, scale)
     if np.isnan(kappa).any():
         frame["reason"] = np.select([n2 == 0, np.isnan(kappa)], [NO_PAIRS, ONE_LABEL], "")
     return frame.sort_values(["fleiss_kappa", "group"], ignore_index=True)
+
+
+def _with_alpha(frame: pd.DataFrame, data: Annotations, group: Array, scale: str) -> pd.DataFrame:
+    rows = data.rows
+    parts = np.split(stable_order(group[rows.item]), np.cumsum(np.bincount(group[rows.item]))[:-1])
+    found = progress.each(
+        lambda own: alpha_of_rows(data, rows.item[own], rows.label[own], scale).estimate, parts
+    )
+    frame[["alpha", "alpha_low", "alpha_high"]] = np.array([(e.value, e.low, e.high) for e in found], float)
+    if any(estimate.reason for estimate in found):
+        frame["reason"] = [estimate.reason or "" for estimate in found]
+    return frame.sort_values(["alpha", "group"], ignore_index=True)

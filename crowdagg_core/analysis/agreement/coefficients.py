@@ -8,7 +8,7 @@ import numpy as np
 from crowdagg_core.analysis.agreement.distances import Distance, Nominal, declared_labels, scale_distance
 from crowdagg_core.analysis.inference import Estimate, linearised, perfect, undefined
 from crowdagg_core.model.annotations import Annotations, derived
-from crowdagg_core.support.arrays import Array, dot, ratio
+from crowdagg_core.support.arrays import Array, Sparse, dot, ratio, tally
 from crowdagg_core.support.messages import Message
 
 NO_PAIRS = Message("no-pairs")
@@ -117,11 +117,25 @@ def fleiss_kappa(data: Annotations) -> Coefficient:
 
 def krippendorff_alpha(data: Annotations, scale: str | Distance | None = None) -> Coefficient:
     """α on the data's scale, on another one, or with any distance."""
-    size = data.labels_per_item
+    return _alpha(data, data.counts, data.labels_per_item, scale)
+
+
+def alpha_of_rows(data: Annotations, item: Array, label: Array, scale: str | None = None) -> Coefficient:
+    """α of some of the data's labels, as if there were no others."""
+    items, place = np.unique(item, return_inverse=True)
+    return _alpha(data, tally(place, label, (len(items), len(data.categories))), np.bincount(place), scale)
+
+
+def headline_scale(data: Annotations) -> str:
+    """Sets that differ in one label are not wholly different, so they get MASI unless another is chosen."""
+    return "masi" if data.kind == "set" and data.scale == "nominal" else data.scale
+
+
+def _alpha(data: Annotations, counts: Sparse, size: Array, scale: str | Distance | None) -> Coefficient:
     paired = size >= 2
     if not paired.any():
         return Coefficient(undefined(NO_PAIRS))
-    totals = data.label_totals if paired.all() else paired.astype(float) @ data.counts
+    totals = paired.astype(float) @ counts
     scale = scale or data.scale
     distance = scale_distance(data, scale, totals) if isinstance(scale, str) else scale
     labels = float(totals.sum())
@@ -129,7 +143,8 @@ def krippendorff_alpha(data: Annotations, scale: str | Distance | None = None) -
     spread = dot(totals / labels, towards)
     if np.count_nonzero(totals) < 2 or spread <= 0:
         return Coefficient(undefined(Message("one-label-paired")), 0.0, 0.0)
-    apart, chance = _within(data, distance), data.counts @ towards
+    apart = _within(data, distance) if size is data.labels_per_item else distance.within(counts)
+    chance = counts @ towards
     if not paired.all():
         apart, chance, size = apart[paired], chance[paired], size[paired]
     apart = apart / (size - 1)

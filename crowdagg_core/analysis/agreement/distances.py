@@ -113,7 +113,7 @@ def scale_distance(data: Annotations, scale: str, totals: Array) -> Distance:
     if scale == "nominal":
         return Nominal()
     if scale in ("jaccard", "masi"):
-        return _between_sets(data.categories, scale == "masi")
+        return data.cached(("distance", scale), lambda: _between_sets(data.categories, scale == "masi"))
     points = scale_points(data)
     if scale == "ordinal":
         _, rank = np.unique(points, return_inverse=True)
@@ -134,21 +134,24 @@ def hierarchical(categories: Categories, scheme: Scheme) -> ByPair:
     return ByPair(lambda a, b: np.mean([prefix[a] != prefix[b] for prefix in prefixes], axis=0))
 
 
+def membership(categories: Categories) -> Sparse:
+    """Sets × labels, in the order of `all_members`."""
+    columns = {member: place for place, member in enumerate(categories.all_members)}
+    held = [[columns[m] for m in categories.members(name) if m in columns] for name in categories.names]
+    sets = np.repeat(np.arange(len(held)), [len(own) for own in held])
+    return tally(sets, np.array([place for own in held for place in own], int), (len(held), len(columns)))
+
+
 def _between_sets(categories: Categories, masi: bool) -> ByPair:
-    limits.TABLE_CELLS.check(len(categories) ** 2, Message("size-of-sets", categories=len(categories)))
-    columns: dict[str, int] = {}
-    entries = [
-        (code, columns.setdefault(member, len(columns)))
-        for code, name in enumerate(categories.names)
-        for member in categories.members(name)
-    ]
-    holds = tally(*np.array(entries).T, (len(categories), len(columns))).astype(np.float32)  # type: ignore[call-arg]
-    common = (holds @ holds.T).toarray()
-    size = np.diag(common).astype(float)
+    holds = membership(categories)
+    limits.TABLE_CELLS.check(np.prod(holds.shape), Message("size-of-sets", categories=len(categories)))
+    bits = np.packbits(holds.astype(bool).toarray(), axis=1)
+    words = np.pad(bits, ((0, 0), (0, -bits.shape[1] % 8))).view(np.uint64).T
+    size = holds.sum(axis=1)
 
     def between(a: Array, b: Array) -> Array:
-        both = common[a, b]
-        overlap = both / (size[a] + size[b] - both)
+        both = sum(np.bitwise_count(word[a] & word[b]).astype(float) for word in words)
+        overlap = ratio(both, size[a] + size[b] - both, 1) * ((a == b) | (both > 0))
         if masi:  # Passonneau 2006: a subset is nearer than a mere overlap
             overlap *= np.select([a == b, both == np.minimum(size[a], size[b])], [1, 2 / 3], 1 / 3)
         return 1 - overlap

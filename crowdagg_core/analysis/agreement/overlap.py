@@ -17,9 +17,9 @@ def rows_of(data: Annotations, codes: Array) -> Rows:
     return rows if len(codes) == data.n_annotators else rows.take(place >= 0)
 
 
-def comparable(data: Annotations, most: int | None = None) -> Array:
+def comparable(data: Annotations, most: int | None = None, width: int | None = None) -> Array:
     """The most active annotators, as many as asked for and as fit in memory pair by pair."""
-    fitting = int(np.sqrt(limits.TABLE_CELLS.value / (len(data.categories) + 2)))
+    fitting = int(np.sqrt(limits.TABLE_CELLS.value / (width or len(data.categories) + 2)))
     return data.most_active(min(most or data.n_annotators, limits.CLUSTERED.value, fitting))
 
 

@@ -1,6 +1,6 @@
 """All coefficients of a data set, with the cautions that belong beside them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,7 @@ from crowdagg_core.support.errors import CrowdaggError
 from crowdagg_core.support.messages import Message
 
 RELIABLE, TENTATIVE = 0.8, 0.667  # Krippendorff's marks for α
+_MOST_SETS = 20_000  # distinct ones; α compares every two
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -52,7 +53,13 @@ class Reliability:
     estimates, titles, reasons : dict
         By the same keys: each Estimate, each title, and why a value is missing.
     headline : str
-        The key of the coefficient to report first.
+        The key of the coefficient to report first: "alpha", or for sets on no chosen scale "alpha_masi".
+    icc : dict of str to Estimate
+        For ratings, the intraclass correlations "1,1", "2,1", "3,1", "1,k", "2,k" and "3,k".
+    kendall_w : Estimate or None
+        For ratings, Kendall's W.
+    per_label : DataFrame or None
+        For sets, a row per label: label, answers, prevalence, alpha, alpha_low and alpha_high.
     headline_figures : dict of str to (str, Estimate)
         The title and estimate of the four main figures.
     paradox : str or None
@@ -79,14 +86,14 @@ class Reliability:
     items: int
     paradox: str | None
     cautions: tuple[str, ...]
+    headline: str = "alpha"
+    icc: dict[str, Estimate] = field(default_factory=dict)
+    kendall_w: Estimate | None = None
+    per_label: pd.DataFrame | None = None
 
     def __repr__(self) -> str:
         figures = Message("reliability", kappa=self.fleiss_kappa, alpha=self.alpha, ac1=self.ac1)
         return f"<Reliability: {figures}>"
-
-    @property
-    def headline(self) -> str:
-        return "alpha"
 
     @property
     def estimates(self) -> dict[str, Estimate]:
@@ -115,8 +122,10 @@ class Reliability:
             {"coefficient": self.titles[key], **vars(coefficient.estimate)}
             for key, coefficient in self.coefficients.items()
         ]
+        rows += [{"coefficient": f"ICC({form})", **vars(estimate)} for form, estimate in self.icc.items()]
+        rows += [{"coefficient": "Kendall's W", **vars(self.kendall_w)}] if self.kendall_w else []
         frame = pd.DataFrame(rows).astype(dict.fromkeys(["value", "standard_error", "low", "high"], float))
-        return frame if self.reasons else frame.drop(columns="reason")
+        return frame if frame["reason"].notna().any() else frame.drop(columns="reason")
 
 
 def reliability(data: Annotations, weights: str = "quadratic") -> Reliability:
@@ -125,17 +134,18 @@ def reliability(data: Annotations, weights: str = "quadratic") -> Reliability:
         raise CrowdaggError(Message("unknown-weights", weights=weights, known=WEIGHTS))
     plain = ItemAgreement(data, Nominal())
     kappa, alpha, ac1 = plain.fleiss(), krippendorff_alpha(data), plain.gwet()
+    exact = ", exact matches" * (data.scale != "nominal" or data.kind == "set")
     found = {
-        "observed": ("Raw agreement (AO)", plain.percent()),
-        "fleiss_kappa": ("Fleiss κ", kappa),
+        "observed": (f"Raw agreement (AO){exact}", plain.percent()),
+        "fleiss_kappa": (f"Fleiss κ{exact}", kappa),
         "alpha": (f"Krippendorff's α, {data.scale}", alpha),
-        "ac1": ("Gwet's AC1", ac1),
+        "ac1": (f"Gwet's AC1{exact}", ac1),
     }
     if data.scale in ORDERED_SCALES:
         weighted = ItemAgreement(data, weight_distance(data, weights))
         found["weighted_kappa"] = f"Fleiss κ, {weights} weights", weighted.fleiss()
         found["ac2"] = f"Gwet's AC2, {weights} weights", weighted.gwet()
-    if data.categories.are_sets and len(data.categories) <= 5_000:
+    if data.categories.are_sets and len(data.categories) <= (_MOST_SETS if data.kind == "set" else 5_000):
         for scale in SET_SCALES:
             if scale != data.scale:
                 found[f"alpha_{scale}"] = f"Krippendorff's α, {scale}", krippendorff_alpha(data, scale)

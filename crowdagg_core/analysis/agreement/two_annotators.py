@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from crowdagg_core.analysis.agreement.coefficients import ONE_LABEL
+from crowdagg_core.analysis.agreement.coefficients import ONE_LABEL, alpha_of_rows, headline_scale
 from crowdagg_core.analysis.agreement.distances import Squared, weight_distance
 from crowdagg_core.analysis.agreement.overlap import agreements, comparable, crossed, label_margins, rows_of
 from crowdagg_core.analysis.inference import Z95, Estimate, perfect, undefined
-from crowdagg_core.model.annotations import Annotations
+from crowdagg_core.model.annotations import Annotations, Rows
 from crowdagg_core.model.scales import ORDERED_SCALES
 from crowdagg_core.support import progress
 from crowdagg_core.support.arrays import Array, dense_tally, ratio, rows_table
@@ -21,7 +21,9 @@ PAIR_COEFFICIENTS = {
     "scott": "Scott's π",
     "linear": "Cohen's κ, linear weights",
     "quadratic": "Cohen's κ, quadratic weights",
+    "alpha": "Krippendorff's α",
 }
+_MOST_FOR_ALPHA = 200  # annotators; each pair has its own mid-ranks, so they are taken one by one
 NO_SHARED_ITEMS = Message("no-shared-items")
 
 
@@ -87,7 +89,33 @@ class Pairwise:
 
 
 def offered_coefficients(data: Annotations) -> list[str]:
-    return list(PAIR_COEFFICIENTS)[: 4 if data.scale in ORDERED_SCALES else 2]
+    kappas = list(PAIR_COEFFICIENTS)[: 4 if data.scale in ORDERED_SCALES else 2]
+    return kappas if headline_scale(data) == "nominal" else ["alpha", *kappas * data.is_categorical]
+
+
+def _own_rows(data: Annotations, codes: Array) -> list[Rows]:
+    return [data.rows.take(data.rows.annotator == code) for code in codes]
+
+
+def _alpha_of_two(data: Annotations, first: Rows, second: Rows) -> tuple[Estimate, int]:
+    items, a, b = np.intersect1d(first.item, second.item, True, return_indices=True)
+    if not len(items):
+        return undefined(NO_SHARED_ITEMS), 0
+    labels = np.append(first.label[a], second.label[b])
+    return alpha_of_rows(data, np.tile(items, 2), labels, headline_scale(data)).estimate, len(items)
+
+
+def _pairwise_alpha(data: Annotations, most: int | None) -> Pairwise:
+    codes = data.most_active(min(most or _MOST_FOR_ALPHA, _MOST_FOR_ALPHA))
+    rows, n = _own_rows(data, codes), len(codes)
+    values, shared = np.full((n, n), np.nan), np.diag(data.workload[codes])
+    for a in range(n):
+        progress.report(a / n)
+        for b in range(a):
+            estimate, items = _alpha_of_two(data, rows[a], rows[b])
+            values[a, b] = values[b, a] = np.nan if estimate.value is None else estimate.value
+            shared[a, b] = shared[b, a] = items
+    return Pairwise("alpha", data.annotators.take(codes).names, values, shared)
 
 
 def _distances(data: Annotations, coefficient: str) -> Array:
@@ -113,8 +141,8 @@ def pairwise(data: Annotations, coefficient: str = "cohen", most: int | None = 2
     Parameters
     ----------
     data : Annotations
-    coefficient : {"cohen", "scott", "linear", "quadratic"}
-        Cohen's κ or Scott's π, or on an ordered scale Cohen's κ with weights.
+    coefficient : {"cohen", "scott", "linear", "quadratic", "alpha"}
+        Cohen's κ or Scott's π; on an ordered scale Cohen's κ with weights; or α on the data's scale.
     most : int or None
         Compare only this many of the most active annotators. None takes all that the size limits allow.
 
@@ -132,6 +160,8 @@ def pairwise(data: Annotations, coefficient: str = "cohen", most: int | None = 2
     5     w1     w7  0.794     118
     """
     data.require_names()
+    if coefficient == "alpha":
+        return _pairwise_alpha(data, most)
     apart, codes = _distances(data, coefficient), comparable(data, most)
     rows, n, k = rows_of(data, codes), len(codes), len(apart)
     own = label_margins(rows, n, k)[0].transpose(0, 2, 1).astype(float)
@@ -156,6 +186,8 @@ def pair_agreement(
 ) -> tuple[Estimate, int]:
     """One pair's coefficient and its shared items. The error is that of Fleiss, Cohen & Everitt 1969."""
     data.require_names()
+    if coefficient == "alpha":
+        return _alpha_of_two(data, *_own_rows(data, data.annotators.find([first, second])))
     weights = 1 - _distances(data, coefficient)
     a, b = (data.rows.take(data.rows.annotator == code) for code in data.annotators.find([first, second]))
     _, in_a, in_b = np.intersect1d(a.item, b.item, return_indices=True)

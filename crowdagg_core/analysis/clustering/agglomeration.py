@@ -1,6 +1,7 @@
 """The κ dendrogram of Peldszus & Stede 2013."""
 
-from crowdagg_core.analysis.agreement.overlap import comparable, pair_tables, rows_of
+from crowdagg_core.analysis.agreement.overlap import comparable, rows_of
+from crowdagg_core.analysis.clustering.measures import measure_of
 from crowdagg_core.analysis.clustering.merging import merges_of
 from crowdagg_core.analysis.clustering.support import Resampler, with_support
 from crowdagg_core.analysis.clustering.tree import Clustering
@@ -28,7 +29,8 @@ def cluster(
 
     Everyone starts alone, and the two clusters with the highest κ merge until none can. κ rests on label
     pairs, which are two annotators' labels for the same item, so a missing label adds nothing. Where
-    annotators share too few items, the result is several trees.
+    annotators share too few items, the result is several trees. For ratings, α on their scale takes the
+    place of κ (on a ratio scale, interval α), and for sets α pooled over the labels.
 
     Parameters
     ----------
@@ -62,12 +64,12 @@ def cluster(
         raise CrowdaggError(Message("unknown-rule", rule=rule, known=RULES))
     if min(most or 1, resamples + 1) < 1:
         raise CrowdaggError(Message("negative-resamples"))
-    data.require_categories("Clustering")
-    codes = comparable(data, most)
-    names, rows, k = data.annotators.take(codes).names, rows_of(data, codes), len(data.categories)
+    measure = measure_of(data)
+    codes = comparable(data, most, measure.width)
+    names, rows = data.annotators.take(codes).names, rows_of(data, codes)
     needed = min(10, data.n_items) if min_shared is None else max(1, min_shared)
     with progress.step(0, 1 + resamples):
-        merges = merges_of(names, pair_tables(rows, len(codes), k)[0], rule, needed)
+        merges = merges_of(names, measure.tables(rows, len(codes))[0], rule, needed, measure.value)
     merged = {names[part] for merge in merges for part in merge.parts if part < len(names)}
     notices = []
     if len(codes) < data.n_annotators:
@@ -75,11 +77,16 @@ def cluster(
     if lone := len(names) - len(merged):
         notices.append(Message("unclustered", annotators=lone, pairs=needed))
     result = Clustering(
-        names, merges, tuple(n for n in data.annotators.names if n not in merged), rule, tuple(notices)
+        names,
+        merges,
+        tuple(n for n in data.annotators.names if n not in merged),
+        rule,
+        tuple(notices),
+        symbol=measure.symbol,
     )
     if not resamples or not merges:
         return result
     if len(names) > MOST_RESAMPLED:
         raise CrowdaggError(Message("too-many-to-resample", most_resampled=MOST_RESAMPLED))
     progress.report(0.0, result)
-    return with_support(result, Resampler(rows, len(names), k, resamples, seed), needed)
+    return with_support(result, Resampler(rows, len(names), measure, resamples, seed), needed)

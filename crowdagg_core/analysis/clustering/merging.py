@@ -1,7 +1,7 @@
 """Greedy merging by the κ of pooled label pairs. Pair counts add up, so a merge is a row update."""
 
 import heapq
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +10,8 @@ from crowdagg_core.analysis.agreement.overlap import PAIRS, pooled_kappa
 from crowdagg_core.analysis.clustering.tree import Merge
 from crowdagg_core.support import progress
 from crowdagg_core.support.arrays import Array, optional
+
+Value = Callable[[Array], Array]
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +24,9 @@ class Step:
     between: Array
 
 
-def merge_steps(between: Array, by_union: bool, min_shared: float) -> Iterator[Step]:
+def merge_steps(
+    between: Array, by_union: bool, min_shared: float, value: Value = pooled_kappa
+) -> Iterator[Step]:
     """`between` is a pair table of single annotators, and is used up.
 
     The κ of two clusters stays as it is while both exist. So the younger one keeps it in its row, and a heap
@@ -33,7 +37,7 @@ def merge_steps(between: Array, by_union: bool, min_shared: float) -> Iterator[S
     born, alive = np.arange(n), np.ones(n, bool)
 
     def usable(pooled: Array, joining: Array) -> Array:
-        kappa = pooled_kappa(pooled)
+        kappa = value(pooled)
         kappa[(joining[..., PAIRS] < min_shared) | np.isnan(kappa)] = -np.inf
         return kappa
 
@@ -78,9 +82,11 @@ def merge_steps(between: Array, by_union: bool, min_shared: float) -> Iterator[S
         progress.report((merges := merges + 1) / n)
 
 
-def merges_of(names: tuple[str, ...], table: Array, rule: str, needed: int) -> tuple[Merge, ...]:
-    steps = list(merge_steps(table, rule == "union", needed))
-    kappas = pooled_kappa(np.array([(s.union, s.between) for s in steps])).tolist() if steps else []
+def merges_of(
+    names: tuple[str, ...], table: Array, rule: str, needed: int, value: Value = pooled_kappa
+) -> tuple[Merge, ...]:
+    steps = list(merge_steps(table, rule == "union", needed, value))
+    kappas = value(np.array([(s.union, s.between) for s in steps])).tolist() if steps else []
     members, node, merges = [[place] for place in range(len(names))], list(range(len(names))), []
     for step, (union, between) in zip(steps, kappas, strict=True):
         members[step.kept] = sorted(members[step.kept] + members[step.absorbed])

@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from crowdagg_core.analysis.agreement.overlap import pair_tables, pooled_kappa
+from crowdagg_core.analysis.clustering.measures import Measure
 from crowdagg_core.analysis.clustering.merging import merges_of
 from crowdagg_core.analysis.clustering.tree import Camps, Clustering
 from crowdagg_core.analysis.inference import Z95
@@ -21,14 +21,15 @@ _SUPPORTED = 0.8
 class Resampler:
     """Item resamples as weights on pair tables. Of many items, random blocks are drawn."""
 
-    def __init__(self, rows: Rows, n: int, k: int, resamples: int, seed: int) -> None:
+    def __init__(self, rows: Rows, n: int, measure: Measure, resamples: int, seed: int) -> None:
+        self.value, k = measure.value, measure.width - 2
         rng = np.random.default_rng(seed)
         shared = np.flatnonzero(np.bincount(rows.item) >= 2)
         blocks = min(len(shared), int(np.clip(3_000_000 // (n * n * (k + 2)), 30, 500)))
         limits.TABLE_CELLS.check(blocks * n * n * k, Message("size-of-support", categories=k))
         block = np.zeros(int(rows.item.max()) + 1, np.int32)
         block[rng.permutation(shared)] = np.arange(len(shared)) % blocks
-        self.tables = pair_tables(rows, n, k, block)
+        self.tables = measure.tables(rows, n, block)
         self.weights = rng.multinomial(blocks, np.full(blocks, 1 / blocks), resamples).astype(float)
 
     def support(self, names: tuple[str, ...], rule: str, needed: int) -> dict[tuple[str, ...], float]:
@@ -37,7 +38,8 @@ class Resampler:
         for index, batch in enumerate(batch for batch in batches if len(batch)):
             with progress.step(index, len(batches)):
                 for merges in progress.each(
-                    lambda t: merges_of(names, t, rule, needed), list(np.tensordot(batch, self.tables, 1))
+                    lambda t: merges_of(names, t, rule, needed, self.value),
+                    list(np.tensordot(batch, self.tables, 1)),
                 ):
                     formed.update(merge.members for merge in merges)
         return {members: count / len(self.weights) for members, count in formed.items()}
@@ -45,7 +47,7 @@ class Resampler:
     def kappa(self, first: list[int], second: list[int]) -> tuple[float, Array]:
         """κ over the pairs between two sets (or within one), and its value in each resample."""
         per_block = self.tables[:, first][:, :, second].sum(axis=(1, 2))
-        return float(pooled_kappa(per_block.sum(axis=0))), pooled_kappa(self.weights @ per_block)
+        return float(self.value(per_block.sum(axis=0))), self.value(self.weights @ per_block)
 
 
 def with_support(result: Clustering, resampler: Resampler, needed: int) -> Clustering:
@@ -54,7 +56,7 @@ def with_support(result: Clustering, resampler: Resampler, needed: int) -> Clust
     merges = tuple(replace(merge, support=supports[0].get(merge.members, 0.0)) for merge in result.merges)
     candidates = [
         [result.names.index(name) for name in merge.members]
-        for merge in merges_of(result.names, resampler.tables.sum(axis=0), "between", needed)
+        for merge in merges_of(result.names, resampler.tables.sum(axis=0), "between", needed, resampler.value)
         if len(merge.members) >= 3 and supports[-1].get(merge.members, 0) >= _SUPPORTED
     ]
     for first, second in sorted(combinations(candidates, 2), key=lambda pair: -len(pair[0]) * len(pair[1])):

@@ -145,6 +145,7 @@ class Clustering:
     rule: str
     notices: tuple[str, ...] = ()
     camps: Camps | None = None
+    symbol: str = "κ"  # of the coefficient, which is α for ratings and sets
 
     def __repr__(self) -> str:
         return repr(self.table)

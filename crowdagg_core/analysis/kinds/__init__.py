@@ -1,12 +1,24 @@
 """The table of the kinds of answer. `presentation.kinds` has their sentences and charts."""
 
+from crowdagg_core.analysis.aggregation import METHODS
+from crowdagg_core.analysis.aggregation.running import OF_OTHER_KINDS
 from crowdagg_core.analysis.kinds.categories import Categories
 from crowdagg_core.analysis.kinds.protocol import Kind
+from crowdagg_core.analysis.kinds.ratings import Ratings
+from crowdagg_core.analysis.kinds.sets import Sets
 from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.support.errors import CrowdaggError
 from crowdagg_core.support.messages import Message
 
-KINDS: dict[str, Kind] = {kind.id: kind for kind in (Categories(),)}
+_EVERY: tuple[Kind, ...] = (Categories(), Ratings(), Sets())
+KINDS = {kind.id: kind for kind in _EVERY}
+
+
+TITLES = {
+    id: way.title
+    for ways in (METHODS, *(getattr(kind, "ways", {}) for kind in _EVERY))
+    for id, way in ways.items()
+}
 
 
 def kind_of(data: Annotations) -> Kind:
@@ -17,4 +29,9 @@ def kind_of(data: Annotations) -> Kind:
 
 def method_of(data: Annotations) -> str:
     """The id of the method behind the final labels: the view's, or the kind's default."""
-    return data.method or kind_of(data).default_method(data)
+    kind = kind_of(data)
+    # A method that was chosen for another kind of answer, or for gold that is gone, gives way.
+    is_elsewhere = data.method in OF_OTHER_KINDS and data.method not in kind.methods(data)
+    if not data.method or is_elsewhere:
+        return kind.default_method(data)
+    return data.method

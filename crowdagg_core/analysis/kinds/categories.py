@@ -9,6 +9,7 @@ from crowdagg_core.analysis.agreement.uncorrected import all_agree, holsti
 from crowdagg_core.analysis.annotators.ranking import quality_table
 from crowdagg_core.analysis.evaluation.comparison import Settings
 from crowdagg_core.analysis.inference import Estimate
+from crowdagg_core.analysis.results import Way
 from crowdagg_core.analysis.review.queue import Queue, review_queue
 from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.model.scheme import GAP
@@ -36,6 +37,10 @@ class Categories:
 
     def default_method(self, data: Annotations) -> str:
         return aggregation.default_method(data)
+
+    def way(self, data: Annotations, method: str) -> Way:
+        known = aggregation.method_named(method)
+        return Way(known.title, known.summary, known.learns_from_gold)
 
     def combine(
         self, data: Annotations, method: str, *, seed: int, settings: Mapping[str, float]

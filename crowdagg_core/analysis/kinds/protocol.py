@@ -14,6 +14,7 @@ from typing import Protocol
 import pandas as pd
 
 from crowdagg_core.analysis.inference import Estimate
+from crowdagg_core.analysis.results import Way
 from crowdagg_core.model.annotations import Annotations
 
 
@@ -85,6 +86,8 @@ class Kind(Protocol):
         """The ids of the ways to combine that this data allows."""
 
     def default_method(self, data: Annotations) -> str: ...
+
+    def way(self, data: Annotations, method: str) -> Way: ...
 
     def combine(
         self, data: Annotations, method: str, *, seed: int, settings: Mapping[str, float]

@@ -1,13 +1,18 @@
 """One item, with all that an expert needs to rule on it."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from crowdagg_core.analysis.agreement.distances import declared_labels
+from crowdagg_core.analysis.ratings.values import points
 from crowdagg_core.model.annotations import Annotations
+from crowdagg_core.model.categories import EMPTY_SET
 from crowdagg_core.model.project import ItemColumns
+from crowdagg_core.support.arrays import ratio
 
 
 @dataclass(frozen=True)
@@ -19,6 +24,9 @@ class Card:
     models_said: dict[str, str]
     gold: str
     ruling: str
+    held_by_most: tuple[str, ...] = ()  # of sets
+    places: dict[str, float] = field(default_factory=dict)  # of ratings, from 0 to 1 between the `ends`
+    ends: tuple[str, str] = ("", "")
 
     @property
     def cells(self) -> dict[str, str]:
@@ -29,7 +37,9 @@ def card_of(data: Annotations, item: str, own: ItemColumns | None) -> Card:
     code = int(data.items.find([item])[0])
     rows, said = data.rows_of(code), defaultdict(list)
     for annotator, label in zip(data.rows.annotator[rows], data.rows.label[rows], strict=True):
-        said[data.categories.names[label]].append(data.annotators.names[annotator])
+        name = data.categories.names[label]
+        for held in data.categories.members(name) or [name] if data.kind == "set" else [name]:
+            said[held].append(data.annotators.names[annotator])
     text = "" if data.items.text is None else data.items.text[code].as_py() or ""
     cells = {}
     if own and (place := pc.index(own.names, pa.scalar(item)).as_py()) >= 0:
@@ -47,4 +57,19 @@ def card_of(data: Annotations, item: str, own: ItemColumns | None) -> Card:
         {name: label for name, label in models.items() if name not in data.annotators.codes},
         str(data.categories.named(data.items.given_gold[code])),
         str(data.categories.named(data.items.rulings[code])),
+        tuple(
+            label for label in said if 2 * len(said[label]) > rows.stop - rows.start and label != EMPTY_SET
+        ),
+        *(_on_the_scale(data, list(said)) if data.kind == "rating" else ()),
     )
+
+
+def _on_the_scale(data: Annotations, labels: list[str]) -> tuple[dict[str, float], tuple[str, str]]:
+    known, value = data.categories, points(data)
+    offered = np.flatnonzero(declared_labels(data))
+    low, high = offered[value[offered].argmin()], offered[value[offered].argmax()]
+    places = {
+        label: float(ratio(value[known.codes[label]] - value[low], value[high] - value[low], 0.5))
+        for label in labels
+    }
+    return places, (known.names[low], known.names[high])

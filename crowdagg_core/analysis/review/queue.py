@@ -1,7 +1,7 @@
 """The review queue: items by how doubtful their label is."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -73,6 +73,7 @@ class Queue:
     order: Array
     in_doubt: Array
     wrong: WrongLabels | None = None
+    extra: Mapping[str, Array] = field(default_factory=dict)  # further columns, with a value for each item
 
     def __repr__(self) -> str:
         return repr(self.rows(10))
@@ -108,6 +109,7 @@ class Queue:
     def rows_of(self, items: Array) -> pd.DataFrame:
         frame = item_table(self.data, items, self.results)
         frame.insert(1, "doubt", self.doubt[items])
+        frame = frame.assign(**{title: values[items] for title, values in self.extra.items()})
         if self.wrong:
             frame["chance_wrong"] = self.wrong.chance[items]
         return frame
@@ -129,6 +131,12 @@ def review_queue(data: Annotations, methods: Sequence[str] | None = None, *, see
     order = np.lexsort((-doubt, ~in_doubt, data.items.rulings >= 0))
     blind = results.get(method_in_use(data)) if len(scored_items(data)) else None
     return Queue(data, results, doubt, order, in_doubt, wrong_labels(blind, doubt) if blind else None)
+
+
+def queue_by(data: Annotations, doubt: Array, in_doubt: Array, **extra: Array) -> Queue:
+    """For a kind of answer that has its own measure of doubt."""
+    order = np.lexsort((-doubt, ~in_doubt, data.items.rulings >= 0))
+    return Queue(data, {}, doubt, order, in_doubt, extra=extra)
 
 
 def random_sample(data: Annotations, size: int, seed: int = 0) -> list[str]:

@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse, special
 
-from crowdagg_core.analysis.agreement.coefficients import krippendorff_alpha
+from crowdagg_core.analysis.agreement.coefficients import headline_scale, krippendorff_alpha
 from crowdagg_core.analysis.annotators.consensus import gold_of_rows
-from crowdagg_core.analysis.inference import SIGNIFICANCE, Estimate, holm, wilson
+from crowdagg_core.analysis.inference import SIGNIFICANCE, holm, wilson
 from crowdagg_core.analysis.rounds.periods import Rounds, has_rounds, rounds_of
 from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.model.building import with_rows
@@ -64,7 +64,7 @@ Measure = Callable[[Round], Figure | None]
 
 
 def _alpha(own: Round) -> Figure | None:
-    alpha = krippendorff_alpha(own.data)
+    alpha = krippendorff_alpha(own.data, headline_scale(own.data))
     if alpha.value is None or alpha.deviations is None:
         return None
     n = len(alpha.deviations)
@@ -73,6 +73,8 @@ def _alpha(own: Round) -> Figure | None:
 
 
 def _accuracy(own: Round) -> Figure | None:
+    if own.data.kind != "category":  # an exact match says little about a rating or a set
+        return None
     gold, rows = gold_of_rows(own.data), own.data.rows
     return own.share(np.bincount(rows.item, rows.label == gold), np.bincount(rows.item, gold >= 0))
 
@@ -186,7 +188,9 @@ def by_round(data: Annotations, first: str | None = None, last: str | None = Non
     return Progress(
         data,
         rounds,
-        table if data.has_gold else table.drop(columns=["accuracy", "accuracy_low", "accuracy_high"]),
+        table
+        if table["accuracy"].notna().any()
+        else table.drop(columns=["accuracy", "accuracy_low", "accuracy_high"]),
         pd.DataFrame(shares, columns=["round", "label", "share", "share_low", "share_high"]),
         first,
         last,
@@ -204,7 +208,7 @@ def _round(data: Annotations, chosen: Array) -> Round:
 
 
 def _figures(own: Round) -> dict[str, float | None]:
-    alpha: Estimate = krippendorff_alpha(own.data).estimate
+    alpha = krippendorff_alpha(own.data, headline_scale(own.data)).estimate
     accuracy = zip(
         ("accuracy", "accuracy_low", "accuracy_high"), _share_interval(_accuracy(own)), strict=True
     )

@@ -8,6 +8,7 @@ from scipy import special
 
 from crowdagg_core.analysis.annotators.consensus import cell_of_rows, gold_of_rows
 from crowdagg_core.analysis.inference import SIGNIFICANCE, holm
+from crowdagg_core.analysis.ratings.values import item_means, item_squares, points, ratings
 from crowdagg_core.analysis.rounds.periods import has_rounds, rounds_of
 from crowdagg_core.model.annotations import Annotations, derived
 from crowdagg_core.model.building import with_rows
@@ -64,14 +65,15 @@ def _scores(data: Annotations) -> _Scores:
     place = pd.Series(moment[kept]).groupby(who[kept]).rank().to_numpy()
     when = (place - 0.5) / np.bincount(who[kept])[who[kept]]
     shares = data.label_totals / len(data.rows)
-    return _Scores(
-        who[kept], own[kept], others[kept], when, float(shares @ shares), "gold" if on_gold else "the others"
-    )
+    chance = 0.0 if data.kind == "rating" else float(shares @ shares)
+    return _Scores(who[kept], own[kept], others[kept], when, chance, "gold" if on_gold else "the others")
 
 
 def _own_and_others(data: Annotations, on_gold: bool) -> Array:
     """Each label's score, and that of the others on its item, or NaN."""
     rows, gold = data.rows, gold_of_rows(data)
+    if data.kind == "rating":
+        return _by_squared_error(data, on_gold)
     if on_gold:
         own, graded = (rows.label == gold).astype(float), np.bincount(rows.item, gold >= 0)[rows.item]
         others = ratio(np.bincount(rows.item, own)[rows.item] - own, graded - 1)
@@ -79,6 +81,23 @@ def _own_and_others(data: Annotations, on_gold: bool) -> Array:
     size, allies = data.labels_per_item[rows.item], data.counts.data[cell_of_rows(data)] - 1
     among_others = ratio(np.bincount(rows.item, allies)[rows.item] - 2 * allies, (size - 1.0) * (size - 2))
     return np.array([ratio(allies, size - 1), among_others])
+
+
+def _by_squared_error(data: Annotations, on_gold: bool) -> Array:
+    """1 for no error, and 0 for the error that two ratings drawn at random have."""
+    item, values = data.rows.item, ratings(data)
+    if on_gold:
+        missed = (values - points(data)[gold_of_rows(data)]) ** 2
+        graded = np.bincount(item, np.isfinite(missed))[item]
+        theirs = ratio(np.bincount(item, np.nan_to_num(missed))[item] - missed, graded - 1)
+    else:
+        size, squares = data.labels_per_item[item], item_squares(data)[item]
+        to_others = squares + size * (values - item_means(data)[item]) ** 2
+        missed, theirs = (
+            ratio(to_others, size - 1),
+            ratio(2 * (size * squares - to_others), (size - 1.0) * (size - 2)),
+        )
+    return 1 - ratio(np.array([missed, theirs]), 2 * values.var())
 
 
 def _slopes(scores: _Scores, values: Array, people: int, reach: float = 0.5) -> tuple[Array, Array]:

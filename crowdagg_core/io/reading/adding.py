@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from crowdagg_core.io.reading.blocks import BLOCK
 from crowdagg_core.io.reading.inputs import Input
 from crowdagg_core.io.reading.options import ReadOptions
 from crowdagg_core.io.reading.reader import read_inputs
@@ -19,6 +20,10 @@ def add_files(
     project = workspace.project
     if options.plan is None and not options.says_roles and not options.accept:
         options = replace(options, plan=project.plan)
+    if BLOCK in project and project[BLOCK].kind == "set":
+        options = replace(options, kind="set")
+    elif len(project) > 1 and BLOCK not in project:  # a batch must not join what the project keeps apart
+        options = replace(options, kind="category")
     read = read_inputs(source, options, wanted=ALL).workspace
     if any(read.views.of(question).rulings for question in read.project):
         raise CrowdaggError(Message("batch-has-rulings"))

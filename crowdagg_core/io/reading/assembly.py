@@ -26,6 +26,7 @@ from crowdagg_core.model.annotations import (
 from crowdagg_core.model.building import build, repeats_notice
 from crowdagg_core.model.categories import Categories, in_natural_order
 from crowdagg_core.model.notices import Notice
+from crowdagg_core.model.scales import kind_on
 from crowdagg_core.model.scheme import GAP, Scheme
 from crowdagg_core.support import limits
 from crowdagg_core.support.arrays import Array
@@ -50,6 +51,7 @@ def assemble(draft: Draft, gold: GoldTable | None, options: ReadOptions) -> Anno
         label = label.map(lambda cell: cell or str(options.blank_as))
         notices.append(Notice(Message("blanks-read-as", cells=blanks, blank_as=options.blank_as)))
     spelling = Spelling(label.frequencies(), options)
+    spelling.are_sets |= draft.are_sets or (options.kind == "set" and not draft.facets)
     label = label.map(spelling.name)
     counts = _countable(draft, label, spelling.n_missing, notices)
     notices += spelling.notices()
@@ -91,7 +93,7 @@ def assemble(draft: Draft, gold: GoldTable | None, options: ReadOptions) -> Anno
         )
         real = pc.is_in(data.unlabelled.names, named).to_numpy(zero_copy_only=False)
         data = replace(data, unlabelled=data.unlabelled.take(real) or None)
-    return replace(data, named=draft.named, notices=(*notices, *_audit(data)))
+    return replace(data, kind=kind_on(data), named=draft.named, notices=(*notices, *_audit(data)))
 
 
 def _countable(draft: Draft, label: Column, n_missing: int, notices: list[Notice]) -> Array:
@@ -197,6 +199,8 @@ def _audit(data: Annotations) -> list[Notice]:
     if data.looks_continuous:
         text = Message("continuous-labels", labels_in_use=len(data.labels_in_use))
         notices.append(Notice(text, "warning"))
+    elif data.may_be_ordered:
+        notices.append(Notice(Message("numbers-as-categories")))
     return [
         *notices,
         *doubts(

@@ -38,6 +38,8 @@ class Draft:
     used: dict[str, Any] = field(default_factory=dict)  # the columns of the item, the label and the gold
     blanks: int = 0  # blank cells that have no row here
     by_position: bool = False  # items are row numbers, so gold may come without ids
+    separator: str | None = None  # between the labels of a set, if the user has named it
+    are_sets: bool = False  # even if no answer has two labels
     named: bool = True  # otherwise `annotator` means nothing, and an item's answers are numbered
 
     def take(self, rows: Array) -> "Draft":

@@ -1,5 +1,6 @@
 """Gold from a column or a second table, matched to the items and labels."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -14,7 +15,7 @@ from crowdagg_core.io.reading.options import NONE, ReadOptions
 from crowdagg_core.io.reading.spelling import Spelling
 from crowdagg_core.io.reading.table import Table
 from crowdagg_core.model.annotations import FROM_FILE, Annotations
-from crowdagg_core.model.categories import SET_JOINER
+from crowdagg_core.model.categories import EMPTY_SET, SET_JOINER, gold_in_part, numeric_value, set_named
 from crowdagg_core.model.notices import Notice
 from crowdagg_core.model.recoding import with_categories
 from crowdagg_core.model.spelling import spelling_key
@@ -23,6 +24,8 @@ from crowdagg_core.support.errors import CrowdaggError
 from crowdagg_core.support.messages import Message
 from crowdagg_core.support.strings import Strings
 
+_HOLDS = {"1": True, "0": False, "yes": True, "no": False, "true": True, "false": False}
+
 
 @dataclass(frozen=True)
 class GoldTable:
@@ -30,6 +33,7 @@ class GoldTable:
     item: Column
     label: Column
     is_shared: bool = True  # nothing in the table says which question it is for
+    is_spelt: bool = False  # as the project has its labels
 
 
 def read_gold(table: Table, draft: Draft, question: str, questions: Sequence[str]) -> GoldTable | None:
@@ -43,6 +47,8 @@ def read_gold(table: Table, draft: Draft, question: str, questions: Sequence[str
     same_as_labels = [table.lookup(name) for name in draft.used.get("item", ())]
     ids = [name for name in same_as_labels if name] if all(same_as_labels) else []
     ids = ids or names.item_titles(header)[:1] or header[:1]
+    if by_label := _gold_by_label(table, ids, draft):
+        return by_label
     asked = table.lookup(draft.question_column or "") if draft.question_column else None
     asked = asked or next(
         (name for name in header if name not in ids and _names_questions(name, table[name], questions)), None
@@ -76,6 +82,46 @@ def read_gold(table: Table, draft: Draft, question: str, questions: Sequence[str
     if not label.take(rows).n_filled:
         return None
     return GoldTable(table.name, item.take(rows).compacted(), label.take(rows).compacted(), is_shared=False)
+
+
+def _gold_by_label(table: Table, ids: list[str], draft: Draft) -> GoldTable | None:
+    """Gold for sets: a row per item and label that says yes or no, or a column of 0 and 1 for each label."""
+    spelling = Spelling(draft.label.frequencies(1000), ReadOptions(set_separator=draft.separator))
+    if not (spelling.are_sets or draft.are_sets):
+        return None
+    members = {
+        spelling_key(m): m
+        for cell in draft.label.frequencies(1000)
+        for m in spelling.name(cell).split(SET_JOINER)
+    }
+    rest = [name for name in table.header if name not in ids and table[name].n_filled]
+    yes_no = [name for name in rest if set(map(spelling_key, table[name].frequencies(9))) <= _HOLDS.keys()]
+    naming = [
+        n for n in rest if n not in yes_no and members.keys() & map(spelling_key, table[n].frequencies(1000))
+    ]
+    items = Column.joined([table[name] for name in ids], " | ").cells.to_pylist()
+    if columns := [name for name in yes_no if spelling_key(name) in members]:
+        entries = [
+            (i, name, c)
+            for name in columns
+            for i, c in zip(items, table[name].cells.to_pylist(), strict=True)
+        ]
+    elif len(naming) == 1 and len(truth := [name for name in yes_no if names.is_gold(name)] or yes_no) == 1:
+        entries = list(
+            zip(items, table[naming[0]].cells.to_pylist(), table[truth[0]].cells.to_pylist(), strict=True)
+        )
+    else:
+        return None
+    holds: dict[str, dict[str, bool]] = defaultdict(dict)
+    for item, label, cell in entries:
+        if label and cell:
+            holds[item][members.get(spelling_key(label), label)] = _HOLDS[spelling_key(cell)]
+    every = set(members.values()) - {EMPTY_SET, ""}
+    gold = [
+        set_named(k for k in own if own[k]) if own.keys() >= every else gold_in_part(own)
+        for own in holds.values()
+    ]
+    return GoldTable(table.name, Column.of(list(holds)), Column.of(gold), is_shared=False, is_spelt=True)
 
 
 def _owner(title: str, questions: Sequence[str]) -> str | None:
@@ -139,7 +185,7 @@ def gold_per_item(
     notices: list[Notice],
 ) -> Column | None:
     if table:
-        source, gold = table.name, table.label.map(spelling.name)
+        source, gold = table.name, table.label if table.is_spelt else table.label.map(spelling.name)
         item = _matched(draft.item.values, table.item)
         if (item < 0).all() and draft.text:
             item, gold = _matched_by_text(draft, table.item, gold, notices) or (item, gold)
@@ -161,7 +207,8 @@ def gold_per_item(
             )
         )
     given, used = gold.frequencies(), label.frequencies()
-    if not given.keys() & used.keys() and not spelling.are_sets:
+    are_numbers = len(used) > 2 and all(numeric_value(label) is not None for label in (*given, *used))
+    if not given.keys() & used.keys() and not spelling.are_sets and not are_numbers:
         raise CrowdaggError(
             Message("gold-matches-no-label", source=source, given=sorted(given), used=sorted(used))
         )
@@ -182,10 +229,16 @@ def gold_per_item(
 
 def draft_of(data: Annotations) -> Draft:
     """For matching gold to data whose files are no longer at hand."""
-    rows = data.rows
+    rows, are_sets = data.rows, data.categories.are_sets
     label = Column(rows.label, pa.array(data.categories.names, pa.string()))
     people = Column(rows.annotator, pa.array(data.annotators.names, pa.string()))
-    return Draft(Column(rows.item, data.items.names), people, label)
+    return Draft(
+        Column(rows.item, data.items.names),
+        people,
+        label,
+        are_sets=are_sets,
+        separator=SET_JOINER if are_sets else NONE,
+    )
 
 
 def with_gold(data: Annotations, table: GoldTable) -> Annotations:

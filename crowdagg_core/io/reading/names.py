@@ -52,9 +52,8 @@ _CONTACT = _set("ip ipaddress email mail phone")
 _PERSONAL = _CONTACT | _set("city region country latitude longitude address zip postcode location")
 _TIME = _set("time timestamp date datetime created created_at submitted submitted_at finished finished_at")
 _BATCH = _set("batch batch_id round wave week phase")
-_REPETITION = _BATCH | _set(
-    "repl replicate replication repeat repetition rep trial session run pass day version split"
-)
+_REPLICATE = _set("repl replicate replication repeat repetition rep trial")
+_REPETITION = _BATCH | _REPLICATE | _set("session run pass day version split")
 _QUESTION = _set("question variable criterion criteria dimension aspect attribute metric")
 _BESIDE_GOLD = _set("ground standard label")
 
@@ -130,6 +129,10 @@ def is_batch(title: str) -> bool:
 def is_question(title: str) -> bool:
     """Whether the column says which question a row answers."""
     return len(core := _core(title)) == 1 and core[0] in _QUESTION
+
+
+def is_replicate(title: str) -> bool:
+    return "_".join(words(title)) in _REPLICATE
 
 
 def is_repetition(title: str) -> bool:

@@ -41,6 +41,9 @@ class ReadOptions:
     plan: Any = None  # a Plan, or its file; the other options are edits to it
     reading: str | int | None = None  # of the readings that a question offered: its sentence, or its number
     accept: bool = False  # whether a doubtful guess is taken
+    kind: str | None = (
+        None  # "set" joins columns of 0 and 1 into one question, and "category" keeps them apart
+    )
 
     @property
     def says_roles(self) -> bool:

@@ -28,6 +28,7 @@ class Questions:
     described: Callable[[], list[Described]] = list
     named: bool = True  # otherwise there is one, whatever the user calls it
     notes: Callable[[], list[Message]] = list  # for a project that takes them all
+    joined: tuple[str, ...] = ()  # columns that are read as one question together
 
     @classmethod
     def single(

@@ -23,7 +23,7 @@ from crowdagg_core.io.reading.table import Table
 from crowdagg_core.io.workspace import Workspace, is_workspace
 from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.model.project import Project
-from crowdagg_core.model.view import as_names
+from crowdagg_core.model.view import View, as_names
 from crowdagg_core.support.errors import CrowdaggError
 from crowdagg_core.support.messages import Message
 
@@ -44,9 +44,9 @@ def read(
     **options
         The reading options of the commands, with underscores: `layout`, `sheet`, `question`, `item`,
         `annotator`, `label`, `annotator_columns`, `ignore_columns`, `text`, `group`, `missing`,
-        `blank_as`, `set_separator`, `merge` and `encoding`. What is left unset is guessed. `plan` is a
-        saved plan to read by. A doubtful guess raises an error whose `choices` are whole readings:
-        give one as `reading`, or take the guess with `accept`.
+        `blank_as`, `set_separator`, `merge`, `encoding` and `kind`. What is left unset is guessed. `plan` is
+        a saved plan to read by. A doubtful guess raises an error whose `choices` are whole readings: give one
+        as `reading`, or take the guess with `accept`.
 
     Returns
     -------
@@ -65,7 +65,9 @@ def read(
     >>> ca.read(table, gold={1: "a"}).summary
     '6 labels from 2 annotators on 3 items, 1 with gold'
     """
-    return read_inputs(source, _options(options), gold, annotators, scheme).workspace.data
+    known = _options(options)
+    data = read_inputs(source, known, gold, annotators, scheme).workspace.data
+    return data if known.kind in (None, data.kind) else View(kind=known.kind).apply(data)
 
 
 def read_project(
@@ -109,7 +111,8 @@ def read_project(
     workspace = read_inputs(
         source, replace(known, question=None), gold, annotators, scheme, wanted=wanted
     ).workspace
-    return workspace.views.apply(workspace.project)
+    project = workspace.views.apply(workspace.project)
+    return View(kind=known.kind).apply(project) if known.kind == "rating" else project
 
 
 def _options(given: Mapping[str, Any]) -> ReadOptions:

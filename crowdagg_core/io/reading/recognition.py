@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from crowdagg_core.io.reading import side_tables
 from crowdagg_core.io.reading.assembly import assemble
+from crowdagg_core.io.reading.blocks import with_block
 from crowdagg_core.io.reading.documents import Document
 from crowdagg_core.io.reading.draft import Draft
 from crowdagg_core.io.reading.gold import GoldTable, gold_by_question
@@ -61,7 +62,7 @@ def chosen_questions(offered: Questions, asked: str | None, wanted: Wanted) -> l
 
 def alone(data: Annotations, offered: Questions, notices: list[Notice]) -> Annotations:
     """One question on its own, with a word about the others."""
-    if others := [name for name in offered.names if name != data.question]:
+    if others := [name for name in offered.names if name not in (data.question, *offered.joined)]:
         notices = [Notice(Message("other-questions", question=data.question, others=others)), *notices]
     return replace(data, notices=(*notices, *data.notices))
 
@@ -76,10 +77,12 @@ def read_documents(
     notes += [note for document in everything for note in document.notes]
     progress.report(0.5)
     offered, found = _recognised(documents, options if wanted is None else replace(options, question=None))
+    asks_for_one = wanted is None and options.question in offered.names
+    offered = with_block(offered, options.kind) if found.layout and not asks_for_one else offered
     wanted = None if options.question in offered.names else wanted
     drafts = _drafts(offered, documents, options, wanted)
     for draft in drafts.values():
-        draft.notes[:0] = notes
+        draft.notes[:0], draft.separator = notes, options.set_separator
     golds, notices = _gold(drafts, offered, sides.get("gold"), options)
     described = None
     if wanted is not None:
@@ -91,7 +94,7 @@ def read_documents(
     for draft in drafts.values():
         draft.doubts = [doubt for doubt in doubts if is_grave(doubt) or doubt.code not in _IN_THE_AUDIT]
     sheets = tuple(dict.fromkeys(document.sheet for document in everything if document.sheet))
-    offered = Questions(offered.names, drafts.__getitem__)
+    offered = Questions(offered.names, drafts.__getitem__, joined=offered.joined)
     del everything, documents  # the cells are the largest thing in memory, and no longer needed
 
     answers: dict[str, Annotations] = {}
@@ -177,7 +180,7 @@ def _gold(
 
 
 def _left_out(offered: Questions, taken: list[str]) -> list[Notice]:
-    others = [name for name in offered.names if name not in taken]
+    others = [name for name in offered.names if name not in (*taken, *offered.joined)]
     notes = [*([Message("not-questions", names=others)] if others else []), *offered.notes()]
     return [Notice(note) for note in notes]
 

@@ -29,7 +29,11 @@ def side_role(document: Document) -> str | None:
     only_gold = len(keys) == 2 and any(map(names.is_gold, keys))
     return (
         "gold"
-        if only_gold or (names.is_gold(title) and (len(keys) <= 3 or bool(names.label_titles(keys))))
+        if only_gold
+        or (
+            names.is_gold(title)
+            and (len(keys) <= 3 or any(map(names.is_gold, keys)) or bool(names.label_titles(keys)))
+        )
         else None
     )
 

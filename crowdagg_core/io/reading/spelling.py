@@ -10,7 +10,7 @@ from crowdagg_core.io.reading.cells import as_text
 from crowdagg_core.io.reading.column import MEMBER_MARK
 from crowdagg_core.io.reading.draft import FACET_MARK
 from crowdagg_core.io.reading.options import NONE, ReadOptions
-from crowdagg_core.model.categories import SET_JOINER, in_natural_order, numeric_value
+from crowdagg_core.model.categories import EMPTY_SET, SET_JOINER, in_natural_order, numeric_value
 from crowdagg_core.model.notices import Notice
 from crowdagg_core.model.spelling import spelling_key
 from crowdagg_core.support.messages import Message
@@ -70,6 +70,8 @@ class Spelling:
 
     def name(self, cell: str) -> str:
         """The label that a cell stands for; empty for no answer."""
+        if self.are_sets and cell.replace(" ", "") == "[]":
+            return EMPTY_SET
         parts = [self._names.setdefault(self._key(part), part) for part in self._parts(cell)]
         if FACET_MARK in cell:
             return FACET_MARK.join(parts)

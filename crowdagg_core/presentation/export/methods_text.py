@@ -55,7 +55,7 @@ def choices_in_words(view: View) -> list[str]:
     return [sentence for sentence, applies in sentences.items() if applies]
 
 
-class _Citations:
+class Citations:
     """The list of references holds exactly what the text has cited."""
 
     def __init__(self) -> None:
@@ -74,11 +74,11 @@ def methods_paragraph(
     raw: Annotations, view: View, data: Annotations, ran: Collection[str], seed: int
 ) -> tuple[str, list[str]]:
     """The paragraph and its references. `ran` names the sections of the report that could be filled."""
-    cite = _Citations()
+    cite = Citations()
     parts = [
         f"We analysed {'simulated data: ' if data.simulated else ''}{data.summary}, "
         f"with crowdagg {__version__} (seed {seed}).",
-        *_of_the_reading(data),
+        *of_the_reading(data),
         *choices_in_words(view),
         *_of_those_left_out(raw, view),
         *_of_agreement(data, cite),
@@ -98,7 +98,7 @@ def methods_paragraph(
     return " ".join(parts), cite.references
 
 
-def _of_the_reading(data: Annotations) -> Iterator[str]:
+def of_the_reading(data: Annotations) -> Iterator[str]:
     for notice in data.notices:
         if notice.code == "missing-left-out":
             codes = listed(notice.values["codes"], 20, quote=True)
@@ -127,7 +127,7 @@ def _of_those_left_out(raw: Annotations, view: View) -> Iterator[str]:
     yield f"Before that, α was {before['alpha']} and κ was {before['fleiss_kappa']}."
 
 
-def _of_agreement(data: Annotations, cite: _Citations) -> Iterator[str]:
+def _of_agreement(data: Annotations, cite: Citations) -> Iterator[str]:
     result = reliability(data)
     if not result.items:
         yield "No item had two labels, so agreement could not be measured."
@@ -143,7 +143,7 @@ def _of_agreement(data: Annotations, cite: _Citations) -> Iterator[str]:
     )
 
 
-def _of_the_labels(data: Annotations, seed: int, cite: _Citations) -> Iterator[str]:
+def _of_the_labels(data: Annotations, seed: int, cite: Citations) -> Iterator[str]:
     if data.labels_per_item.max() < 2:
         return
     method = METHODS[method_in_use(data)]
@@ -191,7 +191,7 @@ def _of_the_labels(data: Annotations, seed: int, cite: _Citations) -> Iterator[s
         )
 
 
-def _members(mixture: dict[str, float], cite: _Citations) -> Iterator[str]:
+def _members(mixture: dict[str, float], cite: Citations) -> Iterator[str]:
     for name, weight in mixture.items():
         method = METHODS[name.split()[-1]]  # a member may be a variant, such as "smoothed dawid-skene"
         source = f"{cite(method.source)}; " if method.source else ""

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from crowdagg_core.analysis.aggregation import METHODS
 from crowdagg_core.analysis.by_kind import aggregate, rank, review_queue
+from crowdagg_core.analysis.kinds import TITLES
 from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.model.project import Project, table_of
 from crowdagg_core.presentation.glossary import Term, term
@@ -22,7 +22,7 @@ EXPORTS = {
     "annotators": "Annotator table",
     "queue": "Review queue",
 }
-_P_VALUES = ("p", "p_against_plurality")
+_P_VALUES = ("p", "p_against_plurality", "p_against_baseline")
 _FORMULA = r"\s*[=+\-@]|[\t\r]"
 _PLAIN_NUMBER = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
 _SHEET_ROWS, _SHEET_COLUMNS, _CELL_CHARACTERS = 1_048_575, 16_384, 32_767
@@ -138,8 +138,8 @@ def readable(frame: pd.DataFrame, terms: Mapping[str, Term]) -> pd.DataFrame:
             shown[name] = round_half_up(
                 frame[name].astype(float) * (100 if known.percent else 1), known.digits
             )
-        elif name in ("method", "beats") and frame[name].isin(METHODS).all():
-            shown[name] = [METHODS[method].title for method in frame[name]]
+        elif name in ("method", "beats") and frame[name].isin(TITLES).all():
+            shown[name] = [TITLES[method] for method in frame[name]]
     return shown
 
 

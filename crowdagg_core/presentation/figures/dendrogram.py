@@ -81,7 +81,7 @@ def dendrogram(
     return figure(
         traces,
         style.rows_height(len(names), 30 if len(names) < 15 else 17, 1100),
-        xaxis=value_axis("κ at the merge", range=[1 + margin, low - margin]),
+        xaxis=value_axis(f"{tree.symbol} at the merge", range=[1 + margin, low - margin]),
         yaxis=named_axis(names, downward=True),
         shapes=style.upright_rule(cut),
     )
@@ -99,9 +99,9 @@ def _tip(merge: Merge) -> str:
         for start in range(0, len(shown), 8)
     ]
     lines += [f"and {len(merge.members) - len(shown):,} more"] if len(shown) < len(merge.members) else []
-    lines.append(f"κ of these {len(merge.members)}: {number(merge.union_kappa)}")
+    lines.append(f"Agreement of these {len(merge.members)}: {number(merge.union_kappa)}")
     lines.append(
-        f"κ between the two parts: {number(merge.between_kappa)}, on {counted(merge.pairs, 'label pair')}"
+        f"Between the two parts: {number(merge.between_kappa)}, on {counted(merge.pairs, 'label pair')}"
     )
     return "<br>".join(lines + ([] if merge.support is None else [f"Support: {percent(merge.support, 0)}"]))
 

@@ -1,28 +1,28 @@
 """The checks behind the Overview. An alarm needs evidence that survives the number of things looked at."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import special
 
-from crowdagg_core.analysis.agreement import confusions, fleiss_kappa, krippendorff_alpha, reliability
+from crowdagg_core.analysis.agreement import confusions, fleiss_kappa, reliability
 from crowdagg_core.analysis.agreement.coefficients import ItemAgreement
 from crowdagg_core.analysis.agreement.distances import from_table
 from crowdagg_core.analysis.agreement.summary import standing
 from crowdagg_core.analysis.annotators import alt_test, preview_removal
 from crowdagg_core.analysis.annotators.flags import FEW_LABELS, Flag, flags
-from crowdagg_core.analysis.annotators.quality import quality
 from crowdagg_core.analysis.clustering import cluster
 from crowdagg_core.analysis.clustering.agglomeration import DRAWN, RESAMPLES
 from crowdagg_core.analysis.evaluation import compare
 from crowdagg_core.analysis.evaluation.comparison import in_use_is_quick
 from crowdagg_core.analysis.inference import SIGNIFICANCE, linearised, wilson
+from crowdagg_core.analysis.kinds import kind_of
 from crowdagg_core.analysis.review.gold import suspect_gold
 from crowdagg_core.analysis.review.queue import review_queue
 from crowdagg_core.analysis.rounds.periods import has_rounds
-from crowdagg_core.model.annotations import Annotations
+from crowdagg_core.model.annotations import FROM_RULING, Annotations
 from crowdagg_core.model.scales import ORDERED_SCALES
 from crowdagg_core.presentation.findings import labels, verdicts
 from crowdagg_core.presentation.findings.finding import GOOD, NOTE, WARNING, Action, Finding
@@ -51,10 +51,14 @@ class Check:
 
 
 def findings_on_categories(data: Annotations, *, seed: int = 0) -> list[Finding]:
+    return run_checks(data, _CHECKS, seed)
+
+
+def run_checks(data: Annotations, offered: Sequence[Check], seed: int) -> list[Finding]:
     """What stands out in this data, the most pressing first. A check that cannot run is a finding too."""
     found: list[Finding] = []
     passed, failed = [], {}
-    checks = [check for check in _CHECKS if check.applies(data)]
+    checks = [check for check in offered if check.applies(data)]
     for index, check in enumerate(checks):
         try:
             with progress.step(index, len(checks)):
@@ -80,7 +84,8 @@ def findings_on_categories(data: Annotations, *, seed: int = 0) -> list[Finding]
 
 def _all_clear(data: Annotations, found: list[Finding], passed: list[str]) -> Iterator[Finding]:
     """It names the checks that ran, and no others."""
-    alpha = krippendorff_alpha(data).value
+    agreed = kind_of(data).agreement(data)
+    alpha = agreed.estimates[agreed.headline].value
     if alpha is None or not passed or any(finding.tone == WARNING for finding in found):
         return
     evidence = " ".join(
@@ -209,7 +214,7 @@ def _collision(data: Annotations, _seed: int) -> Iterator[Finding]:
         yield Finding("collision", WARNING, headline, evidence, "confusions", action, focus)
 
 
-def _camps(data: Annotations, seed: int) -> Iterator[Finding]:
+def camps(data: Annotations, seed: int) -> Iterator[Finding]:
     tree = cluster(data, "between", most=DRAWN, resamples=RESAMPLES, seed=seed)
     if tree.camps:
         yield Finding(
@@ -277,15 +282,17 @@ def _review(data: Annotations, seed: int) -> Iterator[Finding]:
     )
 
 
-def _thin(data: Annotations, _seed: int) -> Iterator[Finding]:
+def thin(data: Annotations, _seed: int) -> Iterator[Finding]:
     gaps = []
-    if not data.has_gold:
+    if not (data.has_gold or data.n_gold > np.count_nonzero(data.items.gold_source == FROM_RULING)):
         gaps.append("With no gold to score on, accuracy is unknown; add some on the Load page.")
     if single := int((data.labels_per_item == 1).sum()):
         gaps.append(f"{share_of(single, data.n_items)} of the items have one label, so nobody checks them.")
     if not data.named:
         gaps.append("The answers have no names, so annotators cannot be scored or weighed.")
-    elif not data.looks_continuous and (few := int((quality(data).checked < FEW_LABELS).sum())):
+    elif not (data.kind == "category" and data.looks_continuous) and (
+        few := int((kind_of(data).quality(data)["checked"] < FEW_LABELS).sum())
+    ):
         gaps.append(f"{share_of(few, data.n_annotators)} of the annotators have too few labels to judge.")
     if data.n_items < 30:
         gaps.append(f"With {counted(data.n_items, 'item')}, every figure is uncertain.")
@@ -300,24 +307,24 @@ def _thin(data: Annotations, _seed: int) -> Iterator[Finding]:
         )
 
 
-def _has_pairs(data: Annotations) -> bool:
+def has_pairs(data: Annotations) -> bool:
     return bool(data.labels_per_item.max() >= 2)
 
 
 _CHECKS = (
     Check("agreement", _reliability),
-    Check("the amount of data", _thin),
+    Check("the amount of data", thin),
     Check(
         "the annotators",
         _annotators,
-        lambda data: data.named and (data.has_gold or (data.n_annotators > 2 and _has_pairs(data))),
+        lambda data: data.named and (data.has_gold or (data.n_annotators > 2 and has_pairs(data))),
         "No flag on an annotator is confirmed.",
     ),
     Check(
         "the categories",
         _collision,
         # Neighbours on a scale are meant to be close.
-        lambda data: data.scale not in ORDERED_SCALES and len(data.labels_in_use) > 2 and _has_pairs(data),
+        lambda data: data.scale not in ORDERED_SCALES and len(data.labels_in_use) > 2 and has_pairs(data),
         "No two categories are confused much more than the rest.",
     ),
     Check("the models", _models, lambda data: data.models is not None),
@@ -329,11 +336,11 @@ _CHECKS = (
     ),
     Check(
         "camps",
-        _camps,
+        camps,
         lambda data: data.named and data.n_annotators >= verdicts.FEWEST_FOR_CAMPS,
         "No camps were found.",
     ),
     Check("the rounds", findings_on_rounds, has_rounds),
-    Check("the methods", _method, _has_pairs),
-    Check("the final labels", _review, _has_pairs),
+    Check("the methods", _method, has_pairs),
+    Check("the final labels", _review, has_pairs),
 )

@@ -4,10 +4,11 @@ from collections import defaultdict
 
 import numpy as np
 
-from crowdagg_core.analysis.aggregation import METHODS, method_in_use
+from crowdagg_core.analysis.aggregation import METHODS
 from crowdagg_core.analysis.annotators import Removal
 from crowdagg_core.analysis.evaluation import Comparison
 from crowdagg_core.analysis.inference import SIGNIFICANCE
+from crowdagg_core.analysis.kinds import kind_of, method_of
 from crowdagg_core.analysis.review.gold import SuspectGold
 from crowdagg_core.analysis.review.queue import Queue
 from crowdagg_core.model.annotations import Annotations
@@ -21,15 +22,15 @@ _A_SITTING = 100  # items that an expert can review in one go
 
 def method_with_settings(data: Annotations, method: str) -> str:
     """'Greedy consensus (tolerance 0)'. Only the settings that the view changes are named."""
-    changed = METHODS[method].checked(dict(data.settings.get(method, {})))
+    changed = METHODS[method].checked(dict(data.settings.get(method, {}))) if method in METHODS else {}
     settings = ", ".join(f"{name.replace('_', ' ')} {value:g}" for name, value in changed.items())
-    return METHODS[method].title + (f" ({settings})" if settings else "")
+    return kind_of(data).way(data, method).title + (f" ({settings})" if settings else "")
 
 
 def methods_by_question(project: Project) -> str:
     questions = defaultdict(list)
     for name, data in project.items():
-        questions[method_with_settings(data, method_in_use(data))].append(name)
+        questions[method_with_settings(data, method_of(data))].append(name)
     if len(questions) == 1:
         return f"The method in use is {next(iter(questions))}, for every question."
     return (

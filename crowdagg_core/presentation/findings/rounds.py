@@ -88,7 +88,7 @@ def trends_in_words(table: pd.DataFrame) -> tuple[str, str]:
     for word, verb in (("falls", "worse"), ("rises", "better")):
         if len(found := tested[tested["trend"] == word]):
             row = found.iloc[0]
-            measure = "accuracy on gold" if on_gold else "agreement with the others"
+            measure = "their score on gold" if on_gold else "agreement with the others"
             how = (
                 f"getting {verb}"
                 if on_gold

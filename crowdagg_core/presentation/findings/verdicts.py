@@ -20,29 +20,35 @@ POOR = 0.4  # below this α, even combined labels need care
 
 def agreement_in_words(result: Reliability) -> tuple[str, str]:
     """A headline and its evidence."""
-    if result.alpha is None:
+    alpha = result.estimates[result.headline]
+    if alpha.value is None:
         raw = f" Raw agreement is {percent(result.observed)}." if result.observed is not None else ""
-        return "Agreement cannot be measured.", f"α is undefined: {result.reasons['alpha']}.{raw}"
-    if standing(result.alpha) == "reliable":
+        return "Agreement cannot be measured.", f"α is undefined: {alpha.reason}.{raw}"
+    if standing(alpha.value) == "reliable":
         headline = "The annotators agree well: single labels are reliable."
-    elif standing(result.alpha) == "tentative":
+    elif standing(alpha.value) == "tentative":
         headline = "The annotators agree well enough for tentative conclusions."
-    elif result.alpha >= POOR:
+    elif alpha.value >= POOR:
         headline = "Agreement is weak: single labels need a further opinion."
     else:
         headline = "Agreement is low: single labels cannot be relied on."
-    low = result.estimates["alpha"].low
-    if low is not None and low < TENTATIVE <= result.alpha:
+    low = alpha.low
+    if low is not None and low < TENTATIVE <= alpha.value:
         headline = (
             "The annotators seem to agree well enough, but so few items cannot rule out weak agreement."
         )
-    if low is not None and low <= 0 and result.alpha < POOR:
+    if low is not None and low <= 0 and alpha.value < POOR:
         headline = "The annotators are not shown to agree more than chance would have them."
+    same = (
+        "the same label"
+        if result.scale == "nominal" and result.headline == "alpha"
+        else "exactly the same answer"
+    )
     return headline, (
-        f"Krippendorff's α ({result.scale}) is {result.coefficients['alpha'].estimate} on "
+        f"Krippendorff's α ({result.headline.partition('_')[2] or result.scale}) is {alpha} on "
         f"{counted(result.items, 'item')}; {RELIABLE} is the usual mark for reliable data, "
         f"and below {TENTATIVE} it counts as weak. "
-        f"Two annotators give the same label {percent(result.observed)} of the time."
+        f"Two annotators give {same} {percent(result.observed)} of the time."
     )
 
 
@@ -145,14 +151,14 @@ def clusters_in_words(tree: Clustering) -> tuple[str, str]:
         )
     if camps := tree.camps:
         return f"There are two camps, of {len(camps.first)} and {len(camps.second)} annotators.", (
-            f"κ is {number(camps.first_kappa)} among {listed(camps.first, 4)}, "
+            f"{tree.symbol} is {number(camps.first_kappa)} among {listed(camps.first, 4)}, "
             f"and {number(camps.second_kappa)} among "
             f"{listed(camps.second, 4)}, but {number(camps.between_kappa)} between the two. "
             + _support_in_words(tree)
         )
     first, last = tree.merges[0], tree.merges[-1]
     span = (
-        f"κ goes from {number(first.kappa)} for {listed(first.members)} to "
+        f"{tree.symbol} goes from {number(first.kappa)} for {listed(first.members)} to "
         f"{number(last.kappa)} at the last merge."
     )
     if len(tree.names) < FEWEST_FOR_CAMPS:
@@ -178,7 +184,8 @@ def _support_in_words(tree: Clustering) -> str:
         else f"gives them {' and '.join(percent(share, 0) for share in here)}"
     )
     return (
-        f"{recur} when clusters merge by the κ between them. This tree merges by the κ of the union, and "
+        f"{recur} when clusters merge by the agreement between them. This tree merges by that of the "
+        "union, and "
         f"{shown}."
     )
 

@@ -7,6 +7,7 @@ from crowdagg_core.presentation.messages import (
     analysis,
     annotators,
     files,
+    kinds,
     model,
     plans,
     projects,
@@ -25,6 +26,7 @@ CATALOGUE: Catalogue = (
     | analysis.WORDS
     | annotators.WORDS
     | projects.WORDS
+    | kinds.WORDS
 )
 
 

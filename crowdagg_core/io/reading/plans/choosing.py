@@ -28,6 +28,7 @@ _NO_GUESS = ("which-column", "which-annotator-columns", "cannot-join", "file-wit
 def choose_plan(documents: list[Document], options: ReadOptions) -> Candidate:
     if options.plan is not None:
         return Candidate(fitted(Plan.of(options.plan), documents, options), documents, options)
+    options = options if options.says_roles else _of_replicates(documents[0], options)
     try:
         guess = Candidate(plan_by_titles(documents, options), documents, options)
         doubts = guess.doubts
@@ -51,6 +52,28 @@ def choose_plan(documents: list[Document], options: ReadOptions) -> Candidate:
     if close := [own for own in rivals if not own.doubts and _rivals_a_sound_guess(own, guess)]:
         return _asked(close, [Message("doubt-close")], guess, options)
     return guess
+
+
+def _of_replicates(document: Document, options: ReadOptions) -> ReadOptions:
+    """An item, a replicate and a measurement leave one column to say who or what measured."""
+    table = document.table
+    if len(table.header) != 4 or any(map(names.is_annotator, table.header)):
+        return options
+    item, turn = names.item_titles(table.header), list(filter(names.is_replicate, table.header))
+    rest = sorted(
+        (name for name in table.header if name not in (*item, *turn)), key=lambda n: table[n].n_distinct
+    )
+    if len(item) != 1 or len(turn) != 1 or len(rest) != 2:
+        return options
+    who, value = (table[name] for name in rest)
+    is_key = table[item[0]].paired_with(table[turn[0]]).paired_with(who).n_distinct == len(table)
+    if (
+        is_key
+        and 1 < who.n_distinct < value.n_distinct
+        and who.varies_within(table[item[0]].paired_with(table[turn[0]]))
+    ):
+        return replace(options, layout="long", item=(item[0],), annotator=rest[0], label=(rest[1],))
+    return options
 
 
 def _is_worth_asking(rival: Candidate) -> bool:

@@ -1,0 +1,59 @@
+"""The time to combine each kind of answer by its default method, against the time to read its file."""
+
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+import pandas as pd
+
+import crowdagg_core as ca
+
+T = TypeVar("T")
+
+
+def timed(work: Callable[[], T]) -> tuple[T, float]:
+    started = time.perf_counter()
+    return work(), time.perf_counter() - started
+
+
+def _design(answers: int, rng: np.random.Generator) -> pd.DataFrame:
+    item = np.arange(answers) // 5
+    return pd.DataFrame(
+        {
+            "item": item,
+            "annotator": (rng.integers(1_000, size=answers // 5)[item] + np.arange(answers) % 5 * 7) % 1_000,
+        }
+    )
+
+
+def ratings(rng: np.random.Generator) -> tuple[pd.DataFrame, ca.View]:
+    table = _design(1_000_000, rng)
+    value = rng.normal(50, 15, len(table))[table["item"]] + rng.normal(0, 8, len(table))
+    return table.assign(label=value.round(1)), ca.View(scale="interval")
+
+
+def sets(rng: np.random.Generator) -> tuple[pd.DataFrame, ca.View]:
+    table, names = _design(100_000, rng), np.array([f"topic {number}" for number in range(30)])
+    truth = (rng.random((20_000, 30)) < 0.06)[table["item"]]
+    ticked = np.where(truth, rng.random(truth.shape) < 0.8, rng.random(truth.shape) < 0.01)
+    return table.assign(label=["|".join(names[row]) or "[]" for row in ticked]), ca.View()
+
+
+def combining(make: Callable[[np.random.Generator], tuple[pd.DataFrame, ca.View]], file: Path) -> None:
+    table, view = make(np.random.default_rng(0))
+    table.to_csv(file, index=False)
+    data, reading = timed(lambda: view.apply(ca.read(file)))
+    result, seconds = timed(lambda: ca.aggregate(data))
+    print(
+        f"{make.__name__}, {data.size}: {result.method} takes {seconds:.2f} s, "
+        f"{seconds / reading:.1f} times the reading"
+    )
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        for make in (ratings, sets):
+            combining(make, Path(folder) / "answers.csv")

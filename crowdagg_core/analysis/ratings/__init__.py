@@ -1,0 +1,1 @@
+"""Ratings: points of a scale, scores and measurements."""

@@ -1,0 +1,52 @@
+"""Sets as tables with a column for each label."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from crowdagg_core.analysis.agreement.distances import membership
+from crowdagg_core.model.annotations import Annotations, derived
+from crowdagg_core.support import limits
+from crowdagg_core.support.arrays import Array, Sparse
+from crowdagg_core.support.messages import Message
+
+
+@derived
+def holds(data: Annotations) -> Sparse:
+    """Distinct sets × labels."""
+    return membership(data.categories)
+
+
+@derived
+def votes(data: Annotations) -> Array:
+    """Items × labels: the answers that hold each."""
+    limits.TABLE_CELLS.check(
+        data.n_items * holds(data).shape[1], Message("size-of-sets", categories=len(data.categories))
+    )
+    return (data.counts @ holds(data)).toarray()
+
+
+@dataclass(frozen=True, eq=False)
+class Known:
+    """Items × labels: what gold or rulings say, and which labels they speak of."""
+
+    truth: Array
+    settled: Array
+
+
+def known_from(data: Annotations, codes: Array) -> Known:
+    """`codes` has a set for each item, or -1."""
+    categories, shape = data.categories, (data.n_items, holds(data).shape[1])
+    given = (codes >= 0) & (codes != categories.gap)
+    truth, settled = np.zeros(shape, bool), np.repeat(given[:, None], shape[1], axis=1)
+    truth[given] = holds(data)[codes[given]].toarray() > 0
+    for code in categories.in_part:
+        spoken_of = categories.settled_by(categories.names[code]) or ()
+        settled[codes == code] = [label in spoken_of for label in categories.all_members]
+    return Known(truth, settled)
+
+
+@derived
+def gold(data: Annotations) -> Known:
+    """To score on."""
+    return known_from(data, np.where(data.scoring_gold >= 0, data.scoring_gold, data.items.given_gold))

@@ -1,0 +1,30 @@
+"""Categories, whose pages are written out by hand."""
+
+from collections.abc import Sequence
+
+from crowdagg_core.model.annotations import Annotations
+from crowdagg_core.presentation.feedback import feedback_on_categories
+from crowdagg_core.presentation.findings import labels, verdicts
+from crowdagg_core.presentation.findings.checks import findings_on_categories
+from crowdagg_core.presentation.report_on_categories import report_on_categories
+from crowdagg_core.presentation.sections import Panel
+
+
+class Categories:
+    title = "categories"
+    lacks = ()
+    item_tabs = ("Random sample", "Suspect gold", "Consensus meeting")
+
+    findings = staticmethod(findings_on_categories)
+    report = staticmethod(report_on_categories)
+    feedback = staticmethod(feedback_on_categories)
+    agreement_in_words = staticmethod(verdicts.agreement_in_words)
+    scores_in_words = staticmethod(labels.methods_in_words)
+    ranking_in_words = staticmethod(verdicts.ranking_in_words)
+    doubt_in_words = staticmethod(labels.queue_in_words)
+
+    def ruled_by(self, data: Annotations) -> str:
+        return "label"
+
+    def panels(self, page: str, data: Annotations) -> Sequence[Panel]:
+        return ()

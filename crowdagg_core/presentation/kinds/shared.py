@@ -1,0 +1,357 @@
+"""What the kinds of answer that are shown in panels have in common."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from crowdagg_core.analysis.agreement import pairwise, reliability_by_group
+from crowdagg_core.analysis.agreement.coefficients import headline_scale
+from crowdagg_core.analysis.agreement.summary import standing
+from crowdagg_core.analysis.by_kind import compare, rank, reliability, review_queue
+from crowdagg_core.analysis.clustering import cluster
+from crowdagg_core.analysis.clustering.agglomeration import DRAWN, RESAMPLES
+from crowdagg_core.analysis.inference import SIGNIFICANCE
+from crowdagg_core.analysis.kinds import TITLES, kind_of, method_of
+from crowdagg_core.analysis.results import FOLDS, MethodScores, Standings
+from crowdagg_core.analysis.rounds.periods import has_rounds
+from crowdagg_core.model.annotations import Annotations
+from crowdagg_core.model.view import View
+from crowdagg_core.presentation.export.methods_text import Citations, choices_in_words, of_the_reading
+from crowdagg_core.presentation.figures import agreement, charts, dendrogram, style
+from crowdagg_core.presentation.findings import checks, labels, verdicts
+from crowdagg_core.presentation.findings.checks import Check
+from crowdagg_core.presentation.findings.finding import GOOD, NOTE, WARNING, Action, Finding
+from crowdagg_core.presentation.findings.rounds import findings_on_rounds
+from crowdagg_core.presentation.glossary import term
+from crowdagg_core.presentation.kinds.protocol import Lead
+from crowdagg_core.presentation.sections import Choice, Panel, Part, Section
+from crowdagg_core.presentation.wording import counted, listed, number, p_value, percent, with_interval
+from crowdagg_core.support import progress
+from crowdagg_core.support.strings import shortened
+from crowdagg_core.support.version import __version__
+
+MOST_LISTED = 2_000
+_REPORTED = ("agreement", "aggregators", "confusions", "rankings", "budget")
+
+
+def title_of(column: str) -> str:
+    known = term(column)
+    return known.title if known else column
+
+
+def annotator_choice(data: Annotations) -> Choice:
+    """The last in the ranking comes first."""
+    table = rank(data).table
+    order = [
+        *table.loc[table["checked"] > 0, "annotator"][::-1],
+        *table.loc[table["checked"] == 0, "annotator"],
+    ]
+    return Choice.among("Annotator", order[:MOST_LISTED], link="annotator")
+
+
+class InPanels:
+    """A subclass supplies `panels`, and the words for what is particular to its kind."""
+
+    title: str
+    lacks: Sequence[str] = ()
+    item_tabs: Sequence[str] = ("Random sample", "Consensus meeting")
+    units = "gold item"
+    quality_is: str  # completes "Quality is …"
+    more_checks: Sequence[Check] = ()
+
+    def ruled_by(self, data: Annotations) -> str:
+        return "label"
+
+    def panels(self, page: str, data: Annotations) -> Sequence[Panel]:
+        raise NotImplementedError
+
+    def doubt_in_words(self, result: Any) -> Lead:
+        raise NotImplementedError
+
+    def methods_of_agreement(self, data: Annotations, cite: Citations) -> str:
+        raise NotImplementedError
+
+    def agreement_in_words(self, result: Any) -> Lead:
+        return verdicts.agreement_in_words(result)
+
+    def scores_in_words(self, result: Any) -> Lead:
+        if not isinstance(result, MethodScores):
+            headline, exact = labels.methods_in_words(result)
+            return headline, f"{exact} Only exact matches count."
+        data, rows = result.data, result.table.set_index("method")
+        in_use, measure = method_of(data), result.measure
+        way = kind_of(data).way(data, in_use)
+        if not result.scored or result.best is None:
+            return (
+                f"The method in use is {way.title}.",
+                f"{way.summary} Without gold, no method can be shown to be better than another.",
+            )
+
+        def figure(method: str) -> str:
+            return with_interval(*rows.loc[method, [measure, f"{measure}_low", f"{measure}_high"]])
+
+        shown = in_use if in_use in rows.index else result.best
+        evidence = [
+            f"On {counted(result.scored, self.units)}, {TITLES[shown]} has {title_of(measure)} "
+            f"{figure(shown)}."
+        ]
+        if shown != result.baseline and result.baseline in rows.index:
+            p = rows.loc[shown, "p_against_baseline"]
+            real = (
+                f"a real difference ({p_value(p)})" if p < SIGNIFICANCE else "a difference that may be chance"
+            )
+            evidence.append(
+                f"{TITLES[result.baseline]} has {number(rows.loc[result.baseline, measure])}, {real}."
+            )
+        if in_use in rows.index and not rows.loc[in_use, "like_best"]:
+            evidence.append(f"{TITLES[result.best]} has {figure(result.best)}.")
+            return f"{TITLES[result.best]} does better than {way.title}, the method in use.", " ".join(
+                evidence
+            )
+        unbeaten = ", and no other is shown to do better" * (in_use in rows.index and len(rows) > 1)
+        return f"The method in use is {way.title}{unbeaten}.", " ".join(evidence)
+
+    def ranking_in_words(self, result: Any) -> Lead:
+        if not isinstance(result, Standings):
+            headline, evidence = verdicts.ranking_in_words(result)
+            return headline, f"{evidence} Only exact matches count."
+        table = result.table[result.table["checked"] > 0]
+        if table.empty:
+            return (
+                "The annotators cannot be ranked.",
+                "Nobody's answers can be checked against gold or a colleague.",
+            )
+        if len(result.table) == 2 and result.reference != "gold":
+            return (
+                "Neither annotator can be ranked first.",
+                "Each is equally far from the other. Only gold or a third annotator can tell who is right.",
+            )
+        flagged = result.flags["annotator"].nunique()
+        verdict = (
+            f"{counted(flagged, 'annotator is', 'annotators are')} flagged"
+            if flagged
+            else "nobody is flagged"
+        )
+        evidence = (
+            f"Quality is {self.quality_is}. Against {result.reference}, it runs from "
+            f"{percent(table['quality'].min())} to {percent(table['quality'].max())}."
+        )
+        first, second = table.iloc[0], table.iloc[min(1, len(table) - 1)]
+        if len(table) > 1 and first["quality_low"] <= second["quality_high"]:
+            return f"Nobody is clearly the best; {verdict}.", evidence
+        return f"'{shortened(first['annotator'])}' ranks first of {len(result.table):,}; {verdict}.", evidence
+
+    def scores(self, data: Annotations) -> Section:
+        result = compare(data)
+        table, measure = result.table, result.measure
+        section = Section("", self.scores_in_words(result), notes=result.notices, actions=_switch(result))
+        if result.scored:
+            ends = table[[measure, f"{measure}_low", f"{measure}_high"]]
+            better = "lower" if measure in ("rmse", "mae") else "higher"
+            axis = f"{title_of(measure)} against gold, with 95% interval ({better} is better)"
+            section.figures.append(charts.intervals(table["method"].map(TITLES), ends, axis))
+        if result.scored and "guided" in set(table["method"]):
+            section.notes += (
+                f"Guided is scored by {FOLDS}-fold cross-fitting, so no item's result has seen its own gold.",
+            )
+        return section.add_table("Methods", table, result.main_columns)
+
+    def final_answers(self, data: Annotations) -> Section:
+        result = kind_of(data).combine(data, method_of(data), seed=0, settings={})
+        notes = getattr(result, "notices", ())
+        return Section(
+            "", ("", "Rulings apply. The Export page has these with the items' own columns."), notes=notes
+        ).add_table("Final answers", result.labels)
+
+    def standings(self, data: Annotations) -> Section:
+        result = rank(data)
+        table = charts.spread_out(result.table[result.table["checked"] > 0], 40)
+        section = Section("", self.ranking_in_words(result))
+        if len(table):
+            flagged = [style.RED if flags else style.BLUE for flags in table["flags"]]
+            notes = [percent(row.quality) + f", {row.flags}" * bool(row.flags) for row in table.itertuples()]
+            some = f" ({len(table)} of {data.n_annotators:,} annotators)" * (len(table) < data.n_annotators)
+            ends = table[["quality", "quality_low", "quality_high"]]
+            section.figures.append(
+                charts.intervals(
+                    table["annotator"],
+                    ends,
+                    f"Quality, with 95% interval{some}",
+                    as_percent=True,
+                    colours=flagged,
+                    notes=notes,
+                )
+            )
+        if result.reference == "the others":
+            section.notes = ("Agreeing with the others need not mean being right.",)
+        return section
+
+    def everyone(self, data: Annotations) -> Section:
+        result = rank(data)
+        section = Section("").add_table("Flags", result.flags, ["annotator", "flag", "evidence"])
+        return section.add_table("Annotators", result.table, result.main_columns)
+
+    def one_annotator(self, data: Annotations, annotator: str) -> tuple[Section, Mapping[str, Any]]:
+        """The head of a profile, and the annotator's row of the ranking."""
+        result = rank(data)
+        row, name = result.table.set_index("annotator").loc[annotator], f"'{shortened(annotator)}'"
+        if not row["checked"]:
+            lead = (
+                f"{name} cannot be scored.",
+                "None of their answers can be checked against gold or a colleague.",
+            )
+        elif data.n_annotators == 2 and result.reference != "gold":
+            lead = (
+                f"{name} and the other annotator are equally far from each other.",
+                "Only gold or a third annotator can tell who is right.",
+            )
+        else:
+            lead = (
+                f"{name} ranks {row['rank']:,} of {data.n_annotators:,}, with a quality of "
+                f"{percent(row['quality'])}.",
+                f"Its 95% interval is {percent(row['quality_low'])} to "
+                f"{percent(row['quality_high'])}, from {counted(row['checked'], 'answer')} checked "
+                f"against {result.reference}.",
+            )
+        flags = result.flags[result.flags["annotator"] == annotator]
+        notes = tuple(f"Flagged as {flag.flag}: {flag.evidence}" for flag in flags.itertuples())
+        leave_out = [Action("Leave out everywhere", exclude=(annotator,))] * (data.n_annotators > 1)
+        return Section("", lead, notes=notes, actions=leave_out), row
+
+    def pairs(self, data: Annotations) -> Section:
+        result = pairwise(data, "alpha", DRAWN)
+        some = f" These are the {DRAWN} most active of {data.n_annotators:,}." * (data.n_annotators > DRAWN)
+        lead = (
+            f"Each cell is α ({headline_scale(data)}) on the items that the two share. A blank cell has "
+            f"no value.{some}"
+        )
+        return Section("", ("", lead), [agreement.pair_map(result)]).add_table(
+            "Pairs of annotators", result.table
+        )
+
+    def groups(self, data: Annotations) -> Section:
+        table = reliability_by_group(data)
+        shown = charts.spread_out(table.dropna(subset="alpha"), charts.MOST_ROWS)
+        chart = charts.intervals(
+            shown["group"], shown[["alpha", "alpha_low", "alpha_high"]], "α, with 95% interval"
+        )
+        lead = (
+            f"The hardest group comes first. The chart shows {len(shown):,} of "
+            f"{counted(len(table), 'group')}."
+        )
+        return Section("", ("", lead), [chart]).add_table(
+            "Groups of items", table, ["group", "items", "alpha", "alpha_low", "alpha_high", "reason"]
+        )
+
+    def coefficients(self, data: Annotations) -> Section:
+        return Section("").add_table("Coefficients", reliability(data).table)
+
+    def agreement_tabs(self, data: Annotations) -> list[Panel]:
+        return [
+            *[Panel("Pairs", self.pairs)] * (data.named and data.n_annotators > 1),
+            *[Panel("Groups of items", self.groups)] * (data.items.group is not None),
+            Panel("All coefficients", self.coefficients),
+        ]
+
+    def findings(self, data: Annotations, *, seed: int) -> list[Finding]:
+        can_flag = data.named and (data.has_gold or (data.n_annotators > 2 and checks.has_pairs(data)))
+        offered = [
+            Check("agreement", self._on_agreement),
+            Check("the amount of data", checks.thin),
+            *[Check("the annotators", self._on_annotators, passed="No annotator is flagged.")] * can_flag,
+            *self.more_checks,
+            Check(
+                "camps",
+                checks.camps,
+                lambda own: own.named and own.n_annotators >= verdicts.FEWEST_FOR_CAMPS,
+                "No camps were found.",
+            ),
+            *[Check("the rounds", findings_on_rounds, has_rounds)] * ("progress" not in self.lacks),
+            Check("the methods", self._on_methods, checks.has_pairs),
+            Check("the final answers", self._on_doubt, checks.has_pairs),
+        ]
+        return checks.run_checks(data, offered, seed)
+
+    def _on_agreement(self, data: Annotations, _seed: int) -> Iterator[Finding]:
+        result = reliability(data)
+        alpha = result.estimates[result.headline]
+        is_low = alpha.high is not None and alpha.high < verdicts.POOR
+        tone = WARNING if is_low else GOOD if standing(alpha.value) == "reliable" else NOTE
+        yield Finding(
+            "reliability",
+            tone,
+            *self.agreement_in_words(result),
+            "agreement",
+            focus=(("tab", "One question"),),
+        )
+
+    def _on_annotators(self, data: Annotations, _seed: int) -> Iterator[Finding]:
+        flags = rank(data).flags
+        if len(flags):
+            kinds = [
+                f"{listed(own['annotator'], 3, quote=True)} ({flag})"
+                for flag, own in flags.groupby("flag", sort=False)
+            ]
+            first, count = flags.iloc[0], flags["annotator"].nunique()
+            evidence = (
+                f"They are {'; '.join(kinds)}. " * (len(flags) > 1)
+                + f"'{shortened(first['annotator'])}': {first['evidence']}"
+            )
+            headline = f"{counted(count, 'annotator answers', 'annotators answer')} unlike the rest."
+            yield Finding("careless", WARNING, headline, evidence, "rankings", focus=(("tab", "Everyone"),))
+
+    def _on_methods(self, data: Annotations, seed: int) -> Iterator[Finding]:
+        result = compare(data, seed=seed)
+        yield Finding(
+            "method", NOTE, *self.scores_in_words(result), "aggregators", next(iter(_switch(result)), None)
+        )
+
+    def _on_doubt(self, data: Annotations, seed: int) -> Iterator[Finding]:
+        yield Finding(
+            "review",
+            NOTE,
+            *self.doubt_in_words(review_queue(data, seed=seed)),
+            "items",
+            focus=(("tab", "Queue"),),
+        )
+
+    def _clusters(self, data: Annotations) -> Section:
+        tree = cluster(data, "between", most=DRAWN, resamples=RESAMPLES)
+        return Section(
+            "",
+            verdicts.clusters_in_words(tree),
+            [dendrogram.dendrogram(tree)] if tree.merges else [],
+            notes=tree.notices,
+        )
+
+    def _queue(self, data: Annotations) -> Section:
+        queue = review_queue(data)
+        rows = queue.rows(min(15, queue.doubtful))
+        return Section("", self.doubt_in_words(queue)).add_table(
+            "The most doubtful", rows, ["item", "doubt", "text", "votes", "gold"]
+        )
+
+    def report(self, raw: Annotations, view: View, *, seed: int) -> Part:
+        data, cite = view.apply(raw), Citations()
+        pages = [page for page in _REPORTED if page not in self.lacks and (data.named or page != "rankings")]
+        panels = [panel for page in pages for panel in self.panels(page, data) if panel.in_report]
+        panels += [*[Panel("Clusters", self._clusters)] * data.named, Panel("Items to review", self._queue)]
+        sections = progress.each(lambda panel: panel.for_report(data), panels)
+        way, choices = kind_of(data).way(data, method_of(data)), choices_in_words(view)
+        paragraph = [
+            f"We analysed {'simulated data: ' * data.simulated}{data.summary}, with crowdagg "
+            f"{__version__} (seed {seed}).",
+            *of_the_reading(data),
+            *choices,
+            self.methods_of_agreement(data, cite),
+            f"The final answers come from the method {way.title}. {way.summary}",
+        ]
+        return Part(
+            data, choices, self.findings(data, seed=seed), sections, " ".join(paragraph), cite.references
+        )
+
+
+def _switch(result: MethodScores) -> list[Action]:
+    rows, in_use = result.table.set_index("method"), method_of(result.data)
+    if result.best and in_use in rows.index and not rows.loc[in_use, "like_best"]:
+        return [Action(f"Use {TITLES[result.best]}", method=result.best)]
+    return []

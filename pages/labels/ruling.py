@@ -1,0 +1,90 @@
+"""The controls by which each kind of answer is ruled."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from crowdagg_core.analysis.kinds import kind_of
+from crowdagg_core.analysis.review.cards import Card
+from crowdagg_core.analysis.review.listing import labels_for_ruling
+from crowdagg_core.model.annotations import Annotations
+from crowdagg_core.model.categories import set_named
+from pages.session import drawn
+from pages.session.store import me
+from pages.widgets.text import literal
+
+Rule = Callable[[str], None]
+_KEYS = "1234567890"
+
+
+def by_label(data: Annotations, card: Card, rule: Rule, own: str) -> None:
+    _buttons(labels_for_ruling(data, card.item), card.ruling, rule, own)
+
+
+def by_point(data: Annotations, card: Card, rule: Rule, own: str) -> None:
+    _buttons(list(data.categories.declared or data.labels_in_use), card.ruling, rule, own)
+
+
+def by_number(data: Annotations, card: Card, rule: Rule, own: str) -> None:
+    """Any of the ratings that the item got, or another number."""
+
+    def typed() -> None:
+        with me().changing():
+            rule(kind_of(data).label_meant(data, st.session_state[f"number {own}"]))
+
+    _buttons(sorted(card.said, key=data.categories.codes.__getitem__)[: len(_KEYS)], card.ruling, rule, own)
+    st.text_input(
+        "Another number",
+        key=f"number {own}",
+        placeholder="Another number",
+        label_visibility="collapsed",
+        width=150,
+        on_change=drawn.as_drawn(typed),
+    )
+
+
+def by_ticks(data: Annotations, card: Card, rule: Rule, own: str) -> None:
+    """The labels of the ruling are ticked at first, or else those that most answers hold."""
+    known, key = data.categories, f"ticks {own} {card.ruling}"
+    st.pills(
+        "Labels",
+        known.all_members,
+        selection_mode="multi",
+        default=known.members(card.ruling) if card.ruling else card.held_by_most,
+        format_func=literal,
+        key=key,
+        label_visibility="collapsed",
+    )
+    take = drawn.as_drawn(lambda: rule(set_named(st.session_state[key])))
+    st.button("Rule these labels", f"rule {own}", on_click=take, shortcut="1", type="primary")
+
+
+def _buttons(labels: list[str], ruled: str, rule: Rule, own: str) -> None:
+    """A label that is a digit has that digit as its key."""
+    shown, others = labels[: len(_KEYS)], labels[len(_KEYS) :]
+    keys = shown if set(shown) <= set(_KEYS) else _KEYS
+    for label, shortcut in zip(shown, keys, strict=False):
+        look: Any = "primary" if label == ruled else "secondary"
+        st.button(
+            literal(label),
+            f"rule {label} {own}",
+            on_click=drawn.as_drawn(rule),
+            args=(label,),
+            shortcut=shortcut,
+            type=look,
+        )
+    if others:
+        st.selectbox(
+            "Another label",
+            others,
+            None,
+            key=f"another {own}",
+            label_visibility="collapsed",
+            placeholder="Another label",
+            width=200,
+            on_change=drawn.as_drawn(lambda: rule(st.session_state[f"another {own}"])),
+        )
+
+
+WAYS = {"label": by_label, "point": by_point, "number": by_number, "ticks": by_ticks}

@@ -1,0 +1,175 @@
+import krippendorff
+import numpy as np
+import pingouin
+import pytest
+
+import crowdagg_core as ca
+from crowdagg_core.analysis.ratings import combining, differences, scoring
+from crowdagg_core.analysis.ratings.values import gold_values
+from crowdagg_core.simulation.raters import Raters, simulate_ratings
+from tests.support.data import from_rows, from_table, random_table
+
+AMOUNTS, RANKS = ca.View(scale="interval"), ca.View(scale="ordinal")
+
+
+def table_of(seed, items=30, raters=5, missing=0.0):
+    """Items have a variance of 1, raters of 0.25, and noise of 0.5."""
+    rng = np.random.default_rng(seed)
+    table = (
+        rng.normal(size=items) + rng.normal(0, 0.5, (raters, 1)) + rng.normal(0, 0.5**0.5, (raters, items))
+    )
+    return np.where(rng.random(table.shape) < missing, np.nan, table.round(3))
+
+
+def test_the_intraclass_correlations_of_shrout_and_fleiss():
+    judges = [[9, 6, 8, 7, 10, 6], [2, 1, 4, 1, 5, 2], [5, 3, 6, 2, 6, 4], [8, 2, 8, 6, 9, 7]]
+    icc = ca.reliability(AMOUNTS.apply(from_table(np.array(judges, float)))).icc
+    assert [[round(getattr(own, end), 2) for own in icc.values()] for end in ("value", "low", "high")] == [
+        [0.17, 0.29, 0.71, 0.44, 0.62, 0.91],
+        [-0.13, 0.02, 0.34, -0.88, 0.07, 0.68],
+        [0.72, 0.76, 0.95, 0.91, 0.93, 0.99],
+    ]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_iccs_and_kendalls_w_equal_pingouins(seed):
+    data = AMOUNTS.apply(from_table(table_of(seed, raters=2 + seed).round(seed)))
+    frame, result = data.to_frame().astype({"label": float}), ca.reliability(data)
+    theirs = pingouin.intraclass_corr(frame, "item", "annotator", "label")
+    assert [own.value for own in result.icc.values()] == pytest.approx(theirs["ICC"].tolist())
+    ends = np.array(theirs.filter(like="CI95").iloc[:, 0].tolist())  # which it rounds
+    assert np.array([(own.low, own.high) for own in result.icc.values()]) == pytest.approx(ends, abs=0.0051)
+    assert result.kendall_w.value == pytest.approx(
+        pingouin.friedman(frame, "label", "item", "annotator")["W"].iloc[0]
+    )
+
+
+def test_with_a_fifth_missing_the_intervals_cover_the_truth():
+    found = [
+        ca.reliability(AMOUNTS.apply(from_table(table_of(seed, missing=0.2)))).icc for seed in range(250)
+    ]
+    for form, truth in (("2,1", 1 / 1.75), ("3,1", 1 / 1.5)):
+        assert 0.92 <= np.mean([own[form].low <= truth <= own[form].high for own in found]) <= 0.98
+
+
+def test_blood_pressure_as_bland_and_altman_have_it(real):
+    raw = real("ratings/blood-pressure")
+    first, every = ca.View(scale="interval", repeats="first").apply(raw), AMOUNTS.apply(raw)
+    limits = [differences.bland_altman(data, "J", "S") for data in (first, every)]
+    assert np.round([(own.bias.value, own.lower, own.upper) for own in limits], 2).tolist() == [
+        [-16.29, -54.73, 22.14],
+        [-15.62, -56.68, 25.44],
+    ]
+    assert np.round(limits[1].repeatability, 2).tolist() == [16.95, 25.27]
+    assert round(ca.reliability(first).icc["2,1"].value, 4) == 0.8056
+    assert ca.rank(every).table.set_index("annotator")["quality"][["J", "R"]].min() > 0.9
+    assert ca.review_queue(every).table["votes"][0] == "2× ‘106’, 1× ‘213’"
+
+
+def test_the_people_of_summeval(shared):
+    project = ca.read_project(shared / "data/ratings/summeval")
+    people = ca.View(
+        scale="interval", models=[name for name in project.annotators if name not in ("e0", "e1", "e2")]
+    )
+    assert ca.reliability(people.apply(project)).table["alpha"].round(4).tolist() == [
+        0.5591,
+        0.8993,
+        0.7262,
+        0.4526,
+    ]
+
+
+def test_the_default_on_movies_and_emotion(real, shared):
+    movies = ca.compare(AMOUNTS.apply(real("ratings/movies"))).table.set_index("method")
+    assert movies.loc[["mean", "median"], ["rmse", "mae"]].round(4).to_numpy().tolist() == [
+        [0.0755, 0.0607],
+        [0.0789, 0.0588],
+    ]
+    assert movies["rmse"]["rater-model"] <= 0.066
+    questions = AMOUNTS.apply(ca.read_project(shared / "data/ratings/emotion")).values()
+    pooled = (sum(ca.compare(data).table.set_index("method")["rmse"] ** 2 for data in questions) / 7) ** 0.5
+    assert pooled[["mean", "median"]].round(2).tolist() == [17.84, 21.26]
+    assert pooled["rater-model"] <= 1.01 * pooled["mean"]
+    squares = np.zeros(2)
+    for fifth in range(5):
+        is_taught = np.arange(100) % 5 == fifth
+        for data in questions:
+            gold = gold_values(data)
+            found = combining.guided(data, np.where(is_taught, gold, np.nan)), combining.mean(data)
+            squares += [((own.value - gold)[~is_taught] ** 2).sum() for own in found]
+    assert (squares[0] / squares[1]) ** 0.5 <= 0.95
+
+
+def test_the_median_is_a_point_of_the_scale_and_a_tie_is_marked():
+    rows = [(1, "a", "high"), (1, "b", "low"), (1, "c", "high"), (2, "a", "high"), (2, "b", "mid")]
+    result = ca.aggregate(ca.View(scale="ordinal", order=["low", "mid", "high"]).apply(from_rows(rows)))
+    assert list(result.labels) == ["item", "label", "confidence", "standard_error"]
+    assert result.per_item[["label", "source"]].to_numpy().tolist() == [
+        ["high", "method: median"],
+        ["mid", "method: median, tied"],
+    ]
+
+
+def test_a_ruling_can_be_any_amount():
+    data = ca.View(scale="interval", rulings={"i000": "0.123456"}).apply(from_table(table_of(0)))
+    assert ca.aggregate(data).per_item.iloc[0].tolist() == ["i000", "0.123456", "ruling"]
+
+
+@pytest.mark.parametrize("method", ["mean", "rater-model"])
+def test_standard_errors_are_about_right(method):
+    data = AMOUNTS.apply(simulate_ratings(Raters(600, 101, 5, 0, 0, 0, 1)))
+    labels = ca.aggregate(data, method).labels
+    assert (
+        0.88
+        < (abs(labels["label"].astype(float) - gold_values(data)) < 1.96 * labels["standard_error"]).mean()
+        < 0.99
+    )
+
+
+@pytest.mark.parametrize("with_gold", [True, False])
+def test_each_planted_habit_is_flagged_and_no_careful_rater(with_gold):
+    raw = simulate_ratings(Raters())
+    data = AMOUNTS.apply(raw if with_gold else ca.read(raw.to_frame().drop(columns="gold")))
+    assert dict(ca.rank(data).flags[["annotator", "flag"]].to_numpy()) == {
+        f"{habit} 1": habit for habit in ("lenient", "harsh", "narrow", "noisy")
+    }
+
+
+def test_nobody_is_flagged_on_coin_flips_or_of_two_without_gold():
+    flips = [np.random.default_rng(seed).integers(1, 6, (6, 60)).astype(float) for seed in range(20)]
+    assert sum(len(ca.rank(RANKS.apply(from_table(table))).flags) > 0 for table in flips) <= 2
+    assert ca.rank(AMOUNTS.apply(from_table(np.array([np.arange(40.0), np.arange(40.0) + 30])))).flags.empty
+
+
+@pytest.mark.parametrize("scale", ["ordinal", "interval", "ratio"])
+def test_a_pair_has_the_scales_own_alpha(scale):
+    table = random_table(1)
+    pairs = ca.pairwise(ca.View(scale=scale).apply(from_table(table)), "alpha")
+    assert pairs.values[0, 2] == pytest.approx(krippendorff.alpha(table[[0, 2]], level_of_measurement=scale))
+
+
+def test_clusters_follow_the_scale():
+    exact = np.arange(40.0)
+    first = ca.cluster(
+        AMOUNTS.apply(from_table(np.array([exact, exact + 0.5, np.where(exact % 2, exact, 40 - exact)])))
+    ).merges[0]
+    assert (first.members, round(first.kappa, 2)) == (("a00", "a01"), 1.0)
+
+
+def test_the_error_of_fewer_raters_is_that_of_every_possible_draw():
+    data = AMOUNTS.apply(simulate_ratings(Raters(30, 7, 3, 0, 0, 0, 0)))
+    frame = data.to_frame().astype({"label": float, "gold": float})
+    assert scoring.by_raters(data)["rmse"][0] == pytest.approx(
+        ((frame["label"] - frame["gold"]) ** 2).mean() ** 0.5
+    )
+
+
+def test_numbers_stay_categories_with_a_notice_and_released_results_keep_their_parts():
+    raw = from_table(random_table(0))
+    assert (raw.kind, raw.notices[-1].code) == ("category", "numbers-as-categories")
+    data = RANKS.apply(raw)
+    assert "numbers-as-categories" not in [notice.code for notice in data.notices]
+    assert ca.aggregate(data, "spr").labels.equals(ca.aggregate(raw, "spr").labels)
+    assert ca.aggregate(data).soft_labels.equals(ca.aggregate(raw, "spr").soft_labels)
+    assert set(ca.rank(raw).table) < set(ca.rank(data).table)
+    assert ca.rank(data).spammers == ca.rank(raw).spammers

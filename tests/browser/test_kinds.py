@@ -1,0 +1,32 @@
+import io
+
+import pandas as pd
+import pytest
+
+from tests.support.browser import PAGES
+from tests.support.data import ROOT
+
+
+def walk(visit):
+    for page in PAGES[:-2]:
+        assert "nan" not in visit.open(page).text.split()
+
+
+@pytest.mark.parametrize("kind", ["ratings", "sets"])
+def test_every_page_with_each_kind_and_a_ruling_in_the_download(visitor, kind):
+    visit = visitor("/load").upload(*(ROOT / f"sample_data/simulated-{kind}").glob("*.csv"))
+    if kind == "ratings":
+        visit.sees("What do they stand for?").click("Amounts")
+    walk(visit)
+    item = visit.open("Items").text.split("\nItem ")[1].split()[0]
+    if kind == "ratings":
+        visit.page.get_by_placeholder("Another number").fill("3.25")
+        visit.page.keyboard.press("Enter")
+    else:
+        visit.option("refund").click("Rule these labels")
+    visit.sees(f"Item {item} is ruled")
+    labels = pd.read_csv(io.BytesIO(visit.open("Export").download("Final labels")), dtype=str).set_index(
+        "item"
+    )
+    assert ("3.25" if kind == "ratings" else "refund") in labels["label"][item]
+    assert b"Krippendorff" in visit.download("Report")
