@@ -3,6 +3,7 @@
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -10,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 import crowdagg_core as ca
+from crowdagg_core.simulation.pairs import simulated_choices
 
 T = TypeVar("T")
 
@@ -53,7 +55,28 @@ def combining(make: Callable[[np.random.Generator], tuple[pd.DataFrame, ca.View]
     )
 
 
+def pairs() -> None:
+    from crowdkit.aggregation import BradleyTerry
+
+    rng = np.random.default_rng(0)
+    table = simulated_choices(
+        rng.normal(size=1_000), {f"w{n}": (1, 0) for n in range(100)}, 1_000_000, 0, each_sees=0.01
+    ).drop(columns="prompt")
+    theirs = table.assign(label=np.where(table["winner"] == "left", table["left"], table["right"])).rename(
+        columns={"annotator": "worker"}
+    )
+    peer = timed(lambda: BradleyTerry(n_iter=100).fit(theirs))[1]
+    for method in ("bradley-terry", None):
+        data, reading = timed(lambda: ca.read(table))
+        result, seconds = timed(partial(ca.aggregate, data, method))
+        print(
+            f"pairs, {data.size}: {result.method} takes {seconds:.2f} s after {reading:.2f} s of "
+            f"reading; crowd-kit takes {peer / seconds:.1f} times as long"
+        )
+
+
 if __name__ == "__main__":
+    pairs()
     with tempfile.TemporaryDirectory() as folder:
         for make in (ratings, sets):
             combining(make, Path(folder) / "answers.csv")

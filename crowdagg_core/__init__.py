@@ -26,6 +26,7 @@ from crowdagg_core.analysis.annotators import (
 from crowdagg_core.analysis.by_kind import aggregate, compare, pair_agreement, rank, reliability, review_queue
 from crowdagg_core.analysis.clustering import cluster, compare_clusters, growing_path
 from crowdagg_core.analysis.evaluation import budget
+from crowdagg_core.analysis.judges.verdicts import judges
 from crowdagg_core.analysis.review.gold import suspect_gold
 from crowdagg_core.io.datasets import load_dataset, open_dataset
 from crowdagg_core.io.reading import read, read_project
@@ -60,6 +61,7 @@ __all__ = [
     "confusions",
     "distribution",
     "growing_path",
+    "judges",
     "load_dataset",
     "n_best_curve",
     "open_dataset",

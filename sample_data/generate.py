@@ -9,6 +9,7 @@ import pandas as pd
 from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.simulation import Crowd, simulate
 from crowdagg_core.simulation.fitted_panel import fit_panel
+from crowdagg_core.simulation.pairs import simulated_choices
 from crowdagg_core.simulation.raters import Raters, rating_tables
 
 HERE = Path(__file__).parent
@@ -157,6 +158,16 @@ def sets() -> Files:
     return {"labels": pd.concat(parts), "gold": pd.DataFrame({"item": items, "gold": named(truth)}).iloc[::4]}
 
 
+def pairs() -> Files:
+    scores = np.linspace(-2, 2, 8).round(2)
+    habits = {f"person {n}": (1.0, 0.0) for n in range(1, 6)} | {
+        "good model": (1.3, 0.0),
+        "left-leaning model": (0.5, 2.0),
+    }
+    truth = pd.DataFrame({"option": [f"system {n:02}" for n in range(1, 9)], "truth": scores})
+    return {"choices": simulated_choices(scores, habits, 240, 0), "truth": truth}
+
+
 def classroom() -> Files:
     """Each annotator's counts are the published ones; the pair counts are near them."""
     table = pd.read_csv(HERE / "published/classroom-distribution.csv", index_col="annotator")
@@ -194,7 +205,7 @@ def classroom() -> Files:
 
 
 if __name__ == "__main__":
-    for make in (crowd, two_schools, models, codebook, classroom, ratings, sets):
+    for make in (crowd, two_schools, models, codebook, classroom, ratings, sets, pairs):
         folder = HERE / f"simulated-{make.__name__.replace('_', '-')}"
         folder.mkdir(exist_ok=True)
         for name, frame in make().items():

@@ -1,7 +1,7 @@
 """The shapes of results that ratings, sets, pairs and spans share."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +11,7 @@ from scipy import special
 
 from crowdagg_core.analysis.inference import SIGNIFICANCE, Z95, Estimate, holm
 from crowdagg_core.model.annotations import Annotations
+from crowdagg_core.model.building import each_against_people, mixes_models_with_people
 from crowdagg_core.support.arrays import Array, ratio
 from crowdagg_core.support.messages import Message
 
@@ -194,6 +195,34 @@ def standings(
     return Standings(
         data, table.sort_values("rank", kind="stable", ignore_index=True), listed, [*first, *shown, "flags"]
     )
+
+
+def against_people(data: Annotations, describe: Callable[[Annotations], Standings]) -> Standings:
+    """Models that count with the people are held against the people alone, and nobody against them."""
+    if not mixes_models_with_people(data):
+        return describe(data)
+    parts = data.cached(
+        ("against people", describe),
+        lambda: [(describe(own), names) for own, names in each_against_people(data)],
+    )
+    table = pd.concat([own.table[own.table["annotator"].isin(names)] for own, names in parts]).drop(
+        columns=["rank", "flags"]
+    )
+    flags = [
+        (data.annotators.codes[flag.annotator], flag.flag, flag.evidence)
+        for own, names in parts
+        for flag in own.flags.itertuples()
+        if flag.annotator in names
+    ]
+    return replace(
+        standings(data, table.reset_index(drop=True), flags, []), main_columns=parts[0][0].main_columns
+    )
+
+
+def quality_columns(result: Standings) -> pd.DataFrame:
+    """In the order of the data's annotators."""
+    columns = ["labels", "quality", "quality_low", "quality_high", "checked", "checked_against"]
+    return result.table.set_index("annotator").loc[list(result.data.annotators.names), columns].reset_index()
 
 
 def beyond_chance(z: Array, n: Array, fewest: int = 10, tests: int = 1) -> Array:

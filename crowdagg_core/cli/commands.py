@@ -13,6 +13,7 @@ from crowdagg_core.analysis.ratings.scoring import by_raters
 from crowdagg_core.cli import launcher
 from crowdagg_core.cli.agreement import Extras, show_agreement
 from crowdagg_core.cli.inputs import Inputs, names, with_inputs
+from crowdagg_core.cli.judges import show_judges
 from crowdagg_core.cli.launcher import Storage
 from crowdagg_core.cli.output import Output
 from crowdagg_core.cli.projects import show_projects
@@ -386,6 +387,16 @@ def alt_test(
     given.output.show(
         payload, " ".join(verdicts.alt_test_in_words(test)), test.table, test.recall, table=test.table
     )
+
+
+@app.command()
+@with_inputs
+def judges(
+    given: Inputs,
+    epsilon: Annotated[float, typer.Option(help="0.2 for experts, 0.15 skilled, 0.1 crowd.")] = 0.2,
+) -> None:
+    """Hold the annotators named in --models against the people, and give the order of systems."""
+    show_judges(given, epsilon)
 
 
 @app.command()

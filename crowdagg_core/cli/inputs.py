@@ -20,6 +20,7 @@ from crowdagg_core.model.project import Project, ProjectView
 from crowdagg_core.model.scales import ORDERED_SCALES, SCALES
 from crowdagg_core.model.scheme import Scheme
 from crowdagg_core.model.view import View
+from crowdagg_core.presentation.findings.judges import unmarked_models
 from crowdagg_core.support.errors import CrowdaggError
 from crowdagg_core.support.files import check_writable
 from crowdagg_core.support.messages import Message
@@ -137,9 +138,8 @@ def with_inputs(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def wrapper(files: list[str], **options: Any) -> None:
-        command(
-            _load(files, {parameter.name: options.pop(parameter.name) for parameter in shared}), **options
-        )
+        given = {parameter.name: options.pop(parameter.name) for parameter in shared}
+        command(_load(files, given, whole=command.__name__ == "judges"), **options)
 
     argument = typer.Argument(
         metavar="FILES", help="Files, a folder, a zip or a workspace.", show_default=False
@@ -153,7 +153,8 @@ def with_inputs(command: Callable[..., None]) -> Callable[..., None]:
     return wrapper
 
 
-def _load(files: list[str], given: dict[str, Any]) -> Inputs:
+def _load(files: list[str], given: dict[str, Any], *, whole: bool) -> Inputs:
+    """With `whole`, the items' columns are read too, and every question unless some are named."""
     options: dict[str, Any] = {
         f.name: names(given[f.name]) if f.default == () else given[f.name]
         for f in fields(ReadOptions)
@@ -163,13 +164,19 @@ def _load(files: list[str], given: dict[str, Any]) -> Inputs:
     if given["output"]:
         check_writable(given["output"], read)
     listed = names(given["question"])
+    if whole:
+        options["question"] = None
     reading = read_inputs(
         files,
         ReadOptions(**options, merge=not given["no_merge"], kind=given["kind"]),
         given["gold"],
         given["annotators"],
         given["scheme"],
-        wanted=ALL if listed == (ALL,) else listed if len(listed) > 1 else None,
+        wanted=ALL
+        if listed == (ALL,) or (whole and not listed)
+        else listed
+        if len(listed) > 1 or whole
+        else None,
     )
     raw, output = reading.workspace.project, Output(given["as_json"], given["output"], given["raw"])
     views = _views(reading.workspace.views, raw, given)
@@ -177,6 +184,8 @@ def _load(files: list[str], given: dict[str, Any]) -> Inputs:
     for data in project.values():
         kind_of(data)  # refuses an unknown kind before any work
     output.notices(notice.text for notice in project.all_notices)
+    if unmarked := unmarked_models(project.first):
+        output.notices([Message("may-be-models", names=unmarked)])
     return Inputs(
         Workspace.of(raw, views), project, reading.several, given["seed"], output, reading.plan, read
     )

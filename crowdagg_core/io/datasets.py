@@ -82,6 +82,12 @@ SAMPLES = {
         view=View(scale="interval"),
     ),
     "sets": Sample("Review topics", "Six annotators tick any number of six topics.", "simulated-sets"),
+    "pairs": Sample(
+        "Which is better?",
+        "Five people compare eight systems, beside a good judge and one that prefers the left.",
+        "simulated-pairs",
+        view=View(models=("good model", "left-leaning model")),
+    ),
 }
 
 
@@ -119,7 +125,7 @@ def load_dataset(name: str) -> Annotations:
         - "classroom": 26 annotators label arguments in 23 texts, with a scheme of levels.
         - "models": five people beside three models.
         - "codebook": three coders answer ten questions. This gives the first; `open_dataset` gives all.
-        - "ratings", "sets": a sample of each of these kinds of answer.
+        - "ratings", "sets", "pairs": a sample of each of these kinds of answer.
 
     Returns
     -------

@@ -84,6 +84,7 @@ class Rows(_Columns):
     seconds: Array | None = None  # the working time
     time: Array | None = None  # when the answer was given, in seconds since 1970 (UTC); NaN if unknown
     batch: Array | None = None  # a place in the data's `batches`, or -1
+    side: Array | None = None  # of pairs: 1 if the item's option A was shown on the left, and -1 on the right
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,6 +98,8 @@ class Items(_Columns):
     group: Strings | None = None
     gold_author: Strings | None = None  # whose own work the gold is
     ruling: Array | None = None  # a category code, or -1
+    option_a: Strings | None = None  # of pairs: the two options, in name order; `group` is the prompt
+    option_b: Strings | None = None
 
     @property
     def given_gold(self) -> Array:
@@ -212,6 +215,7 @@ class Annotations:
     narrowed: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     idle_rulings: tuple["Ruling", ...] = ()  # those that say nothing about the items and labels in view
     named: bool = True  # otherwise nobody knows who gave which answer, and `annotators` only numbers them
+    reference: Mapping[str, float] = field(default_factory=dict)  # of pairs: a true score for some options
     # `dataclasses.replace` carries none of these over, since changed data has another past and results.
     origin: "Origin | None" = field(default=None, init=False)
     unruled: "Unruled | None" = field(default=None, init=False)
@@ -239,6 +243,10 @@ class Annotations:
     @property
     def summary(self) -> str:
         gold = np.count_nonzero(self.items.given_gold >= 0)
+        if self.reference and not gold:
+            return Message(
+                "summary", size=self.size, gold=Message("with-reference", options=len(self.reference))
+            )
         return Message(
             "summary", size=self.size, gold=Message("with-gold" if gold else "without-gold", items=gold)
         )
@@ -408,6 +416,7 @@ class Annotations:
             self.scale,
             self.kind,
             self.batches,
+            self.reference,
         )
         digest.update(repr(rest).encode())
         return digest.hexdigest()

@@ -144,6 +144,8 @@ def _joined(
     new_items = replace(
         new_items, names=pa.array([ids[item] for item in new_items.names.to_pylist()], pa.string())
     )
+    if old is not None and old.kind != new.kind and {old.kind, new.kind} & {"pair", "span"}:
+        raise CrowdaggError(Message("batch-of-other-kind", old=old.kind, new=new.kind))
     if old is None:
         data = build(new.all_rows, new_items, new.annotators, new.categories)
         whole = replace(
@@ -188,6 +190,7 @@ def _joined(
         "counts_repeats",
         "scores_rulings",
         "narrowed",
+        "reference",
     )
     data = build(
         rows,

@@ -1,5 +1,6 @@
 """Bringing loose rows into the one order that `Annotations` promises."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -86,6 +87,24 @@ def only_annotators(data: Annotations, codes: Array) -> Annotations:
     return with_rows(data, rows.take(chosen[rows.annotator]))
 
 
+def counted_models(data: Annotations) -> list[str]:
+    """The models that count with the people."""
+    return [name for name in data.models.names if name in data.annotators.codes] if data.models else []
+
+
+def each_against_people(data: Annotations) -> Iterator[tuple[Annotations, list[str]]]:
+    """The people alone, then with each model in turn; and whom each of these is there to judge."""
+    models = counted_models(data)
+    people = [name for name in data.annotators.names if name not in models]
+    for more in ([], *([name] for name in models)):
+        part = only_annotators(data, data.annotators.find([*people, *more]))
+        yield replace(part, models=None, model_rows=None), more or people
+
+
+def mixes_models_with_people(data: Annotations) -> bool:
+    return 0 < len(counted_models(data)) < data.n_annotators
+
+
 def _recoded(rows: Rows, item_codes: Array, annotator_codes: Array) -> Rows:
     return replace(rows, item=item_codes[rows.item], annotator=annotator_codes[rows.annotator])
 
@@ -97,5 +116,6 @@ def repeats_notice(data: Annotations, counting: str = "last") -> list[Notice]:
     keys = data.rows.item.astype(np.int64) * data.n_annotators + data.rows.annotator
     final = np.searchsorted(keys, earlier.item.astype(np.int64) * data.n_annotators + earlier.annotator)
     same = int(np.count_nonzero(data.rows.label[final] == earlier.label))
+    counting = "all" if data.kind == "pair" and counting == "last" else counting
     counts = {"repeats": len(earlier), "identical": same, "conflicting": len(earlier) - same}
     return [Notice(Message("repeats", **counts, rule=Message(f"repeats-{counting}")), "repeats")]

@@ -12,6 +12,7 @@ from crowdagg_core.support.arrays import Array
 
 SET_JOINER = " | "
 EMPTY_SET = "(none)"
+OPTION_A, OPTION_B, TIE = "A", "B", "tie"  # the answers to a pair
 _IN_PART = re.compile(r"\{(.+=[01])\}", re.S)  # gold that settles some labels of a set: {joy=1 | fear=0}
 # A number, perhaps with the wording that survey tools put on the ends of a scale: "5 - Extremely".
 _NUMBER = re.compile(

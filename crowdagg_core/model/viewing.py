@@ -52,6 +52,16 @@ def unruled(raw: Annotations, view: "View") -> Unruled:
     scale = raw.scale if isinstance(view.scale, UnsaidScale) and lens == Lens() else str(view.scale)
     if view.kind in ("pair", "span") and view.kind != raw.kind:
         raise CrowdaggError(Message("kind-of-the-files", kind=view.kind))
+    if raw.kind in ("pair", "span") and (
+        scale != "nominal"
+        or view.kind not in (None, raw.kind)
+        or view.gaps_as_category
+        or view.member
+        or view.level
+        or view.order
+        or (raw.kind == "pair" and (view.merged or view.renamed or view.missing))
+    ):
+        raise CrowdaggError(Message("choice-of-other-kind", kind=raw.kind))
     if assumed := view.kind == "rating" and scale not in ORDERED_SCALES:
         scale = scale_for_ratings(data)
     if scale in ORDERED_SCALES and view.gaps_as_category:

@@ -147,7 +147,7 @@ TERMS = {
     "mae": _figure("Mean error", "The mean distance, without its sign."),
     **{
         f"{measure}_{end}": _figure(title, _INTERVAL)
-        for measure in ("rmse", "mae", "f1", "offset", "reliability")
+        for measure in ("rmse", "mae", "f1", "offset", "reliability", "spearman", "with_people", "ceiling")
         for end, title in (("low", "Lower 95%"), ("high", "Upper 95%"))
     },
     "spearman": _figure("Spearman's ρ", "How alike the two orders are: 1 is the same, and 0 unrelated."),
@@ -177,6 +177,14 @@ TERMS = {
     "lift": _figure(
         "Times chance", "Above 1, the two are swapped more often than unrelated labels would be.", 1
     ),
+    "left_share": _share("Picks left", "Of the pairs that they decided."),
+    "tie_share": _share("Ties"),
+    "chance_by_others": _share("Chance of winning", "By the others' ranking."),
+    "like_the_win_rate": _figure("ρ with the win rate"),
+    "with_people": _figure("With the people"),
+    "ceiling": _figure("Human ceiling", "The same figure for a person against the other people."),
+    "more_items": _figure("More items needed", "About how many more items people must label to tell.", 0),
+    "kendall_tau": _figure("Kendall's τ", "How alike the model's order and the people's are: 1 is the same."),
     "paired_items": _plain("Items with two labels"),
     "share": _share("Share"),
     "share_low": _share("Lower 95%", _INTERVAL),

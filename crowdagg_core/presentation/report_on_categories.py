@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from crowdagg_core.analysis.agreement import confusions, reliability
 from crowdagg_core.analysis.agreement.breakdowns import level_table, views_of_levels
-from crowdagg_core.analysis.annotators import alt_test, rank
+from crowdagg_core.analysis.annotators import rank
 from crowdagg_core.analysis.clustering import cluster
 from crowdagg_core.analysis.clustering.agglomeration import DRAWN, RESAMPLES
 from crowdagg_core.analysis.evaluation import compare
@@ -24,6 +24,7 @@ def report_on_categories(raw: Annotations, view: View, *, seed: int) -> Part:
     # These load Plotly, which importing the package must not.
 
     from crowdagg_core.presentation.figures import agreement, annotators, dendrogram, labels
+    from crowdagg_core.presentation.judges import judges_for_report
 
     data = view.apply(raw)
     agreed, ran = reliability(data), set()
@@ -83,9 +84,8 @@ def report_on_categories(raw: Annotations, view: View, *, seed: int) -> Part:
         section.figures += [dendrogram.dendrogram(tree)] if tree.merges else []
 
     def models_section(section: Section) -> None:
-        test = alt_test(data)
-        section.lead, section.notes = verdicts.alt_test_in_words(test), test.warnings
-        section.add_table("The alt-test", test.table)
+        shown = judges_for_report(data)
+        vars(section).update(vars(shown) | {"title": section.title})
 
     def items_section(section: Section) -> None:
         queue = review_queue(data, seed=seed)

@@ -1,88 +1,51 @@
 import streamlit as st
 
-from crowdagg_core import alt_test, profile, rank
+from crowdagg_core import profile, rank
 from crowdagg_core.analysis.annotators import annotator_confusion
-from crowdagg_core.analysis.annotators.alternative_annotator import EPSILONS
 from crowdagg_core.analysis.annotators.flags import FEW_LABELS
 from crowdagg_core.presentation.figures.agreement import confusion_map
 from crowdagg_core.presentation.figures.annotators import label_shares
 from crowdagg_core.presentation.findings import verdicts
 from pages.session import drawn
-from pages.session.store import me
 from pages.session.work import compute
 from pages.widgets import controls, page, panels, show
-from pages.widgets.text import answer, literal, say
+from pages.widgets.text import answer, literal
 
 data = page.begin("profile")
 panels.instead("profile", data)
-with show.tab("profile", ["One annotator", "Models as annotators"]) as tab:
-    if tab == "One annotator":
-        last = compute(rank, data, "quality", doing="Scoring the annotators").table["annotator"].iloc[-1]
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            name = controls.pick_annotator(data, "profiled", last)
-            st.button(
-                "Leave out everywhere",
-                on_click=drawn.as_drawn(controls.leave_out),
-                args=([name],),
-                disabled=data.n_annotators < 2,
-            )
-        result = compute(profile, data, name)
-        answer(*verdicts.profile_in_words(result, data.n_annotators))
-        with st.container():
-            for flag in result.flags[:4]:
-                notice = st.warning if flag.confirmed else st.info
-                notice(literal(f"{flag.summary.capitalize()}. {flag.evidence}"), icon=":material/flag:")
-        left, right = st.columns(2, gap="large")
-        with left, show.refusals():
-            st.subheader("Confusions", anchor=False)
-            on_gold = result.figures["gold_labels"] >= min(FEW_LABELS, max(1, result.figures["checked"]))
-            reference = "gold" if on_gold else "consensus"
-            matrix = compute(annotator_confusion, data, name, reference)
-            show.chart(
-                confusion_map(matrix, (reference.capitalize(), "This annotator"), "labels", narrow=True),
-                "profile confusions",
-            )
-        with right:
-            st.subheader("Labels, on the same items", anchor=False)
-            show.chart(label_shares(result.distribution), "profile shares")
-        st.subheader("Items to talk through", anchor=False)
-        show.table(
-            result.to_discuss, "items to talk through", height="auto" if len(result.to_discuss) < 7 else 250
-        )
-        for column, (title, rows) in zip(
-            st.columns(2, gap="large"), result.nearest_and_farthest.items(), strict=True
-        ):
-            with column:
-                st.subheader(f"{title} colleagues", anchor=False)
-                show.table(rows, f"{title} colleagues")
-    else:
-        lead = st.container()
-        left, right = st.columns([2, 1], gap="large")
-        with left:
-            controls.pick_models("profile")
-        help = "The head start ε allows for a model being cheaper. The costlier the people, the larger it is."
-        people = right.selectbox(
-            "The people are",
-            list(EPSILONS),
-            format_func=lambda who: f"{who} (ε = {EPSILONS[who]})",
-            help=help,
-            **controls.kept("epsilon"),
-        )
-        if not me().view.models:
-            say(
-                "Mark the annotators that are models, to test whether they can stand in for the "
-                "people. The sample 'People and models' on the Load page shows how."
-            )
-        else:
-            test = compute(alt_test, data, EPSILONS[people])
-            with lead:
-                answer(*verdicts.alt_test_in_words(test))
-                for warning in test.warnings:
-                    st.warning(literal(warning), icon=":material/warning:")
-            show.table(test.table, "alt-test")
-            st.subheader("Recall per category", anchor=False)
-            say(
-                "Of the items that most people give this label, the share to which the model gives it too.",
-                quiet=True,
-            )
-            show.table(test.recall, "recall of the models")
+last = compute(rank, data, "quality", doing="Scoring the annotators").table["annotator"].iloc[-1]
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    name = controls.pick_annotator(data, "profiled", last)
+    st.button(
+        "Leave out everywhere",
+        on_click=drawn.as_drawn(controls.leave_out),
+        args=([name],),
+        disabled=data.n_annotators < 2,
+    )
+result = compute(profile, data, name)
+answer(*verdicts.profile_in_words(result, data.n_annotators))
+with st.container():
+    for flag in result.flags[:4]:
+        notice = st.warning if flag.confirmed else st.info
+        notice(literal(f"{flag.summary.capitalize()}. {flag.evidence}"), icon=":material/flag:")
+left, right = st.columns(2, gap="large")
+with left, show.refusals():
+    st.subheader("Confusions", anchor=False)
+    on_gold = result.figures["gold_labels"] >= min(FEW_LABELS, max(1, result.figures["checked"]))
+    reference = "gold" if on_gold else "consensus"
+    matrix = compute(annotator_confusion, data, name, reference)
+    show.chart(
+        confusion_map(matrix, (reference.capitalize(), "This annotator"), "labels", narrow=True),
+        "profile confusions",
+    )
+with right:
+    st.subheader("Labels, on the same items", anchor=False)
+    show.chart(label_shares(result.distribution), "profile shares")
+st.subheader("Items to talk through", anchor=False)
+show.table(result.to_discuss, "items to talk through", height="auto" if len(result.to_discuss) < 7 else 250)
+for column, (title, rows) in zip(
+    st.columns(2, gap="large"), result.nearest_and_farthest.items(), strict=True
+):
+    with column:
+        st.subheader(f"{title} colleagues", anchor=False)
+        show.table(rows, f"{title} colleagues")

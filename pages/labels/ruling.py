@@ -55,6 +55,7 @@ def by_ticks(data: Annotations, card: Card, rule: Rule, own: str) -> None:
         format_func=literal,
         key=key,
         label_visibility="collapsed",
+        wrap=True,
     )
     take = drawn.as_drawn(lambda: rule(set_named(st.session_state[key])))
     st.button("Rule these labels", f"rule {own}", on_click=take, shortcut="1", type="primary")

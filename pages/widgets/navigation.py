@@ -7,8 +7,10 @@ from typing import Any
 
 import streamlit as st
 
+from crowdagg_core.analysis.judges.marking import likely_models
+from crowdagg_core.analysis.judges.systems import system_columns
 from crowdagg_core.analysis.rounds.periods import has_rounds
-from crowdagg_core.model.annotations import Annotations
+from crowdagg_core.io.workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -17,7 +19,7 @@ class Entry:
     name: str
     icon: str
     question: str
-    is_for: Callable[[Annotations], bool] = lambda _: True  # otherwise the sidebar does not offer it
+    is_for: Callable[[Workspace], bool] = lambda _: True  # otherwise the sidebar does not offer it
 
     @property
     def title(self) -> str:
@@ -32,6 +34,14 @@ class Entry:
         return st.Page(
             self.file, title=f"{self.title} · crowdagg", url_path=self.name, default=self.name == "overview"
         )
+
+
+def _has_judges(workspace: Workspace) -> bool:
+    project = workspace.project
+    may_have = project.first.cached(
+        ("may have judges", id(project)), lambda: bool(likely_models(project) or system_columns(project))
+    )
+    return bool(workspace.views.models) or may_have
 
 
 _ENTRIES = (
@@ -55,15 +65,14 @@ _ENTRIES = (
         "progress",
         "trending_up",
         "Is it getting better from round to round? Who drifts?",
-        has_rounds,
+        lambda own: has_rounds(own.raw) and own.raw.kind not in ("pair", "span"),
     ),
     Entry(
         "Annotators", "rankings", "leaderboard", "Who is good, who deviates, and what if I leave them out?"
     ),
-    Entry(
-        "Annotators", "profile", "person", "What does this one annotator do? Can this model replace people?"
-    ),
+    Entry("Annotators", "profile", "person", "What does this one annotator do, and what do I tell them?"),
     Entry("Annotators", "clusters", "account_tree", "Are there camps, and what divides them?"),
+    Entry("Annotators", "judges", "smart_toy", "Can this model stand in for the people?", _has_judges),
     Entry(
         "Teaching",
         "lessons",

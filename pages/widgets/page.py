@@ -18,7 +18,7 @@ from pages.widgets.navigation import PAGES, link
 from pages.widgets.text import literal, say
 
 _MOST_QUESTIONS = 3
-_ABOUT_ANNOTATORS = ("rankings", "profile", "clusters")
+_ABOUT_ANNOTATORS = ("rankings", "profile", "clusters", "judges")
 
 
 def heading(name: str, *, with_question: bool = False) -> None:

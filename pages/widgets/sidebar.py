@@ -44,7 +44,7 @@ def draw() -> None:
                 with st.container(gap="xxsmall"):
                     say(section, quiet=True)
                     for entry in entries:
-                        if entry.is_for(visitor.raw):
+                        if entry.is_for(visitor.workspace):
                             link(entry.name, stretch=True)
 
 

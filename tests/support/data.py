@@ -92,6 +92,18 @@ AWKWARD = {
     "measurements": lambda: from_rows(
         [(n, a, f"{n + ord(a[0]) / 997:.4f}") for n in range(40) for a in ("ann", "bo", "cy")]
     ),
+    "two choices": lambda: ca.View(models=["m"]).apply(
+        ca.read(
+            pd.DataFrame(
+                {
+                    "worker": list("uvm"),
+                    "left": list("pxp"),
+                    "right": list("qyq"),
+                    "winner": ["left", "tie", "right"],
+                }
+            )
+        )
+    ),
     "two raters": lambda: ca.View(scale="interval").apply(from_table(random_table(0, 12, 2))),
     "one rating each": lambda: ca.View(scale="ordinal").apply(panel(ann="12....", bo="..31..", cy="....22")),
     "ordered words": lambda: ca.View(scale="ordinal", order=list("cba")).apply(

@@ -20,7 +20,16 @@ from crowdagg_core.support.messages import Message
 
 FOLDS = 5
 # A view may still name one of these after its question has become one of categories.
-OF_OTHER_KINDS = ("mean", "median", "rater-model", "label-vote", "label-model")
+OF_OTHER_KINDS = (
+    "mean",
+    "median",
+    "rater-model",
+    "label-vote",
+    "label-model",
+    "win-rate",
+    "bradley-terry",
+    "weighted-bradley-terry",
+)
 
 
 def default_method(data: Annotations) -> str:

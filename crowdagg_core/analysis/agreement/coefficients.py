@@ -8,6 +8,7 @@ import numpy as np
 from crowdagg_core.analysis.agreement.distances import Distance, Nominal, declared_labels, scale_distance
 from crowdagg_core.analysis.inference import Estimate, linearised, perfect, undefined
 from crowdagg_core.model.annotations import Annotations, derived
+from crowdagg_core.model.categories import OPTION_A, OPTION_B
 from crowdagg_core.support.arrays import Array, Sparse, dot, ratio, tally
 from crowdagg_core.support.messages import Message
 
@@ -136,6 +137,9 @@ def _alpha(data: Annotations, counts: Sparse, size: Array, scale: str | Distance
     if not paired.any():
         return Coefficient(undefined(NO_PAIRS))
     totals = paired.astype(float) @ counts
+    if data.kind == "pair":  # which option is A is only a matter of names, so chance favours neither
+        two = [data.categories.codes[name] for name in (OPTION_A, OPTION_B)]
+        totals[two] = totals[two].mean()
     scale = scale or data.scale
     distance = scale_distance(data, scale, totals) if isinstance(scale, str) else scale
     labels = float(totals.sum())

@@ -9,6 +9,7 @@ from scipy import special
 from crowdagg_core.analysis.agreement.distances import declared_labels, scale_points
 from crowdagg_core.analysis.annotators.consensus import cell_of_rows
 from crowdagg_core.analysis.inference import benjamini_yekutieli
+from crowdagg_core.analysis.similarity import alike, to_all
 from crowdagg_core.model.annotations import Annotations, Rows
 from crowdagg_core.model.building import only_annotators
 from crowdagg_core.model.scales import ORDERED_SCALES
@@ -125,14 +126,25 @@ def alt_test(data: Annotations, epsilon: float = 0.2) -> AltTest:
                 constant_advantage,
             )
         )
-        recalls.append(recall := _recall(data, model, answers, plurality))
+        recalls.append(
+            recall := _recall(
+                data,
+                model,
+                answers if data.kind not in ("set", "span") else np.full_like(answers, -1),
+                plurality,
+            )
+        )
 
         if not tested:
             warnings.append(Message("model-untested", model=model, items_needed=ITEMS_NEEDED))
         if constant_wins >= 0.5:
             always = data.categories.names[commonest]
             warnings.append(Message("constant-passes", always=always, model=model))
-        if wins >= 0.5 and (missed := recall.loc[recall["recall"] < 0.5, "category"].tolist()):
+        if (
+            wins >= 0.5
+            and data.kind == "category"
+            and (missed := recall.loc[recall["recall"] < 0.5, "category"].tolist())
+        ):
             warnings.append(Message("model-misses-class", model=model, missed=missed))
     if len(people) < 3:
         warnings.append(Message("few-people"))
@@ -151,11 +163,14 @@ def alt_test(data: Annotations, epsilon: float = 0.2) -> AltTest:
     )
 
 
-def _contest(data: Annotations, answers: Array, epsilon: float) -> tuple[int, float, float]:
-    """The people tested, the winning rate and the advantage probability; NaN if nobody can be tested."""
+def outcomes(data: Annotations, answers: Array) -> tuple[Array, Array]:
+    """For each label that can be compared: who gave it, and 1 if it is nearer to the others than the model's.
+
+    It is -1 if the model's is nearer, and 0 if neither is.
+    """
     usable = np.flatnonzero((answers[data.rows.item] >= 0) & (data.rows.label != data.categories.gap))
     if not len(usable):
-        return 0, np.nan, np.nan
+        return np.zeros(0, int), np.zeros(0)
     item, person, label = (
         column[usable] for column in (data.rows.item, data.rows.annotator, data.rows.label)
     )
@@ -168,12 +183,23 @@ def _contest(data: Annotations, answers: Array, epsilon: float) -> tuple[int, fl
             np.isnan(data.categories.values) | bool(data.categories.declared)
         )
         lead[off_scale[answers[item]]] = 1  # such as a refusal to answer
+    elif data.kind in ("set", "span"):
+        own, theirs = (
+            to_all(data, item, label) - 1,
+            to_all(data, item, answers[item]) - alike(data)(label, answers[item]),
+        )
+        lead = (own - theirs).round(9)
     else:
         asked = np.flatnonzero(answers >= 0)
         asked = asked[answers[asked] != data.categories.gap]
         backing = data.counts.multiply(tally(asked, answers[asked], data.counts.shape)).sum(axis=1)
         lead = data.counts.data[cell_of_rows(data)[usable]] - 1 - (backing[item] - (label == answers[item]))
-    d = np.sign(lead)
+    return person, np.sign(lead)
+
+
+def _contest(data: Annotations, answers: Array, epsilon: float) -> tuple[int, float, float]:
+    """The people tested, the winning rate and the advantage probability; NaN if nobody can be tested."""
+    person, d = outcomes(data, answers)
     tested = np.bincount(person) >= ITEMS_NEEDED
     if not tested.any():
         return 0, np.nan, np.nan

@@ -20,6 +20,7 @@ from crowdagg_core.analysis.annotators.deviation import distribution
 from crowdagg_core.analysis.annotators.quality import GOLD, OTHERS, quality, worth_of_agreement
 from crowdagg_core.analysis.inference import SIGNIFICANCE, at_least, holm
 from crowdagg_core.model.annotations import Annotations, derived
+from crowdagg_core.model.building import each_against_people, mixes_models_with_people
 from crowdagg_core.support.arrays import Array, ratio
 from crowdagg_core.support.messages import Message
 
@@ -107,6 +108,10 @@ def flags(data: Annotations) -> tuple[Flag, ...]:
     names, found = data.annotators.names, dict[int, Flag]()
     if not data.is_categorical:
         return ()
+    if mixes_models_with_people(data):
+        return tuple(
+            flag for part, own in each_against_people(data) for flag in flags(part) if flag.annotator in own
+        )
     gold, others = against_gold(data), against_others(data)
     on_gold = (gold.labels >= _ENOUGH_GOLD_TO_ACCUSE) | (gold.labels >= np.maximum(1, others.labels))
     on_others = ~on_gold & ~has_one_colleague(data)

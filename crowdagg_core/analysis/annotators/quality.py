@@ -14,6 +14,7 @@ from crowdagg_core.analysis.annotators.consensus import (
     gold_of_rows,
 )
 from crowdagg_core.model.annotations import Annotations, derived
+from crowdagg_core.model.building import each_against_people, mixes_models_with_people
 from crowdagg_core.support.arrays import Array, ratio
 
 PRIOR_LABELS = 10
@@ -50,6 +51,8 @@ class _Evidence:
 @derived
 def quality(data: Annotations) -> Quality:
     """Accuracy on gold, agreement with the others, or an estimate from both; shrunk toward the mean."""
+    if mixes_models_with_people(data):
+        return _against_people(data)
     evidence = _evidence(data)
     right = evidence.right + PRIOR_LABELS * evidence.crowd
     total = np.where(evidence.checked > 0, evidence.worth + PRIOR_LABELS, np.nan)
@@ -63,6 +66,17 @@ def quality(data: Annotations) -> Quality:
         evidence.checked.astype(int),
         evidence.reference,
     )
+
+
+def _against_people(data: Annotations) -> Quality:
+    figures, references = np.empty((4, data.n_annotators)), []
+    for part, names in each_against_people(data):
+        own = quality(part)
+        figures[:, data.annotators.find(names)] = np.array([own.score, own.low, own.high, own.checked])[
+            :, part.annotators.find(names)
+        ]
+        references.append(own.reference)
+    return Quality(figures[0], figures[1], figures[2], figures[3].astype(int), references[0])
 
 
 def _evidence(data: Annotations) -> _Evidence:

@@ -3,6 +3,7 @@
 from crowdagg_core.analysis.aggregation import METHODS
 from crowdagg_core.analysis.aggregation.running import OF_OTHER_KINDS
 from crowdagg_core.analysis.kinds.categories import Categories
+from crowdagg_core.analysis.kinds.pairs import Pairs
 from crowdagg_core.analysis.kinds.protocol import Kind
 from crowdagg_core.analysis.kinds.ratings import Ratings
 from crowdagg_core.analysis.kinds.sets import Sets
@@ -10,7 +11,7 @@ from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.support.errors import CrowdaggError
 from crowdagg_core.support.messages import Message
 
-_EVERY: tuple[Kind, ...] = (Categories(), Ratings(), Sets())
+_EVERY: tuple[Kind, ...] = (Categories(), Ratings(), Sets(), Pairs())
 KINDS = {kind.id: kind for kind in _EVERY}
 
 

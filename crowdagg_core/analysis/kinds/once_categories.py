@@ -10,7 +10,7 @@ import pandas as pd
 
 from crowdagg_core.analysis import aggregation
 from crowdagg_core.analysis.kinds.categories import Categories
-from crowdagg_core.analysis.results import Combined, MethodScores, Standings, Way
+from crowdagg_core.analysis.results import Combined, MethodScores, Standings, Way, quality_columns
 from crowdagg_core.analysis.review.queue import Queue
 from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.support.errors import CrowdaggError
@@ -107,21 +107,7 @@ class OnceCategories:
         return replace(result, table=table, as_categories=cache(lambda: released(None)))
 
     def quality(self, data: Annotations) -> pd.DataFrame:
-        columns = [
-            "annotator",
-            "labels",
-            "quality",
-            "quality_low",
-            "quality_high",
-            "checked",
-            "checked_against",
-        ]
-        return (
-            self.own_standings(data)
-            .table.set_index("annotator", drop=False)
-            .loc[list(data.annotators.names), columns]
-            .reset_index(drop=True)
-        )
+        return quality_columns(self.own_standings(data))
 
     def rank(self, data: Annotations, by: str) -> Any:
         released = cache(lambda: CATEGORIES.rank(as_categories(data), by))

@@ -10,7 +10,7 @@ from crowdagg_core.analysis.kinds.once_categories import CATEGORIES, OnceCategor
 from crowdagg_core.analysis.ratings import combining, raters, scoring
 from crowdagg_core.analysis.ratings.intraclass import intraclass, kendall_w
 from crowdagg_core.analysis.ratings.values import has_few_points, item_means, item_squares, points, ratings
-from crowdagg_core.analysis.results import Combined, MethodScores, Standings
+from crowdagg_core.analysis.results import Combined, MethodScores, Standings, against_people
 from crowdagg_core.analysis.review.queue import Queue, queue_by
 from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.model.categories import numeric_value
@@ -63,7 +63,7 @@ class Ratings(OnceCategories):
         return scoring.score_methods(data, values, baseline)
 
     def own_standings(self, data: Annotations) -> Standings:
-        return raters.describe_raters(data)
+        return against_people(data, raters.describe_raters)
 
     def own_queue(self, data: Annotations) -> Queue:
         """Doubt is the item's standard deviation, over that of two ratings at the ends of the range."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from crowdagg_core.analysis.agreement import Reliability
 from crowdagg_core.analysis.kinds.once_categories import CATEGORIES, OnceCategories
-from crowdagg_core.analysis.results import Combined, MethodScores, Standings
+from crowdagg_core.analysis.results import Combined, MethodScores, Standings, against_people
 from crowdagg_core.analysis.review.queue import Queue, queue_by
 from crowdagg_core.analysis.sets import annotators, combining
 from crowdagg_core.analysis.sets.labels import per_label
@@ -49,7 +49,7 @@ class Sets(OnceCategories):
         return combining.score_methods(data, list(dict.fromkeys(["label-vote", *methods])), seed)
 
     def own_standings(self, data: Annotations) -> Standings:
-        return annotators.describe_annotators(data)
+        return against_people(data, annotators.describe_annotators)
 
     def own_queue(self, data: Annotations) -> Queue:
         """Doubt is 1 − the F1 between the item's answers."""

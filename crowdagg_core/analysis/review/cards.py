@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from crowdagg_core.analysis.agreement.distances import declared_labels
 from crowdagg_core.analysis.ratings.values import points
 from crowdagg_core.model.annotations import Annotations
-from crowdagg_core.model.categories import EMPTY_SET
+from crowdagg_core.model.categories import EMPTY_SET, OPTION_A, OPTION_B
 from crowdagg_core.model.project import ItemColumns
 from crowdagg_core.support.arrays import ratio
 
@@ -44,6 +44,8 @@ def card_of(data: Annotations, item: str, own: ItemColumns | None) -> Card:
     cells = {}
     if own and (place := pc.index(own.names, pa.scalar(item)).as_py()) >= 0:
         cells = {title: column[place].as_py() for title, column in own.columns.items()}
+    if data.items.option_a is not None and data.items.option_b is not None:
+        cells |= {OPTION_A: data.items.option_a[code].as_py(), OPTION_B: data.items.option_b[code].as_py()}
     models = {}
     if data.models and data.model_rows:
         theirs = data.model_rows.take(data.model_rows.item == code)

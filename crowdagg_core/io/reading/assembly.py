@@ -24,7 +24,7 @@ from crowdagg_core.model.annotations import (
     Rows,
 )
 from crowdagg_core.model.building import build, repeats_notice
-from crowdagg_core.model.categories import Categories, in_natural_order
+from crowdagg_core.model.categories import OPTION_A, OPTION_B, TIE, Categories, in_natural_order
 from crowdagg_core.model.notices import Notice
 from crowdagg_core.model.scales import kind_on
 from crowdagg_core.model.scheme import GAP, Scheme
@@ -67,7 +67,9 @@ def assemble(draft: Draft, gold: GoldTable | None, options: ReadOptions) -> Anno
             raise
         notices.append(Notice(Message("gold-column-unused", error=error), "warning"))
 
-    shown = _display_names(in_natural_order([*label.take(counts).frequencies(), *gold_names.frequencies()]))
+    shown = _display_names(
+        in_natural_order([*label.take(counts).frequencies(), *gold_names.frequencies(), *_always(draft)])
+    )
     categories = Categories(in_natural_order(shown.values()), are_sets=spelling.are_sets)
     categories = replace(categories, scheme=_scheme(draft, shown, categories, notices))
 
@@ -83,10 +85,18 @@ def assemble(draft: Draft, gold: GoldTable | None, options: ReadOptions) -> Anno
         draft.seconds,
         moments(draft.time) if draft.time else None,
         batch,
+        draft.side,
     )
     items = _items(draft, codes(gold_names), own_work=gold is None)
     annotators = Annotators(tuple(draft.annotator.values.to_pylist()))
-    data = build(rows if counts.all() else rows.take(counts), items, annotators, categories, batches=batches)
+    data = build(
+        rows if counts.all() else rows.take(counts),
+        items,
+        annotators,
+        categories,
+        batches=batches,
+        kind=draft.kind,
+    )
     if data.unlabelled:  # only those that a row names: not the blank id, nor a dropped header
         named = draft.item.values.take(
             np.unique(draft.item.codes[draft.item.filled & draft.annotator.filled])
@@ -94,6 +104,11 @@ def assemble(draft: Draft, gold: GoldTable | None, options: ReadOptions) -> Anno
         real = pc.is_in(data.unlabelled.names, named).to_numpy(zero_copy_only=False)
         data = replace(data, unlabelled=data.unlabelled.take(real) or None)
     return replace(data, kind=kind_on(data), named=draft.named, notices=(*notices, *_audit(data)))
+
+
+def _always(draft: Draft) -> tuple[str, ...]:
+    """Labels that can be ruled, whether anyone gave them or not."""
+    return (OPTION_A, OPTION_B, TIE) * (draft.kind == "pair")
 
 
 def _countable(draft: Draft, label: Column, n_missing: int, notices: list[Notice]) -> Array:
@@ -139,7 +154,7 @@ def _in_order(batches: list[str]) -> tuple[str, ...]:
 
 def _items(draft: Draft, gold: Array, own_work: bool) -> Items:
     details = {}
-    for key in ("text", "group", *(["gold_author"] if own_work else [])):
+    for key in ("text", "group", "option_a", "option_b", *(["gold_author"] if own_work else [])):
         if column := getattr(draft, key):
             values, clashing = column.per_key(draft.item.codes, len(gold))
             if values.n_filled > len(clashing):  # else the column describes the vote, not the item

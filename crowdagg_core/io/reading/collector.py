@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from crowdagg_core.io.reading.cells import as_text
@@ -32,6 +33,7 @@ class Collector:
         self._votes: dict[str, list[tuple[str, ...]]] = defaultdict(list)
         self._skipped: Counter[tuple[str | None, Message]] = Counter()
         self._items: dict[str, Mapping[str, Any]] = {}
+        self._whole: dict[str, Draft] = {}
         self.notes: list[Message] = []
 
     def add(
@@ -40,6 +42,10 @@ class Collector:
         """`details` are gold, gold_author, text, group, time and batch."""
         cells = (item, annotator, answer, seconds, *(details.get(key) for key in DETAILS))
         self._votes[question].append(tuple(map(answer_text, cells)))
+
+    def add_whole(self, question: str, draft: Draft) -> None:
+        """A question whose answers are no plain labels."""
+        self._whole[question] = draft
 
     def describe(self, item: Any, fields: Mapping[str, Any]) -> None:
         """What the annotators were shown of an item."""
@@ -52,23 +58,29 @@ class Collector:
         """`dead_end` is the refusal when there are no votes; `main` the questions to prefer."""
         answers = {name: Column.of([vote[2] for vote in votes]) for name, votes in self._votes.items()}
         answers = {name: column for name, column in answers.items() if column.n_filled}
-        if not answers:
+        if not answers and not self._whole:
             raise CrowdaggError(dead_end)
         likely = [name for name in main if name in answers] or [
             name for name, column in answers.items() if column.is_categorical and column.n_distinct > 1
         ]
         free_text = tuple(name for name, column in answers.items() if not column.holds_answers)
         return Questions(
-            tuple(answers), lambda name: self._draft(name, options), tuple(likely), free_text, self._described
+            tuple(dict.fromkeys([*answers, *self._whole])),
+            lambda name: self._draft(name, options),
+            tuple(likely),
+            free_text,
+            self._described,
         )
 
     def _draft(self, question: str, options: ReadOptions) -> Draft:
-        item, annotator, label, seconds, *details = map(Column.of, zip(*self._votes[question], strict=True))
         skipped = [
             skipped_note(why, n)
             for (asked, why), n in self._skipped.items()
             if n and asked in (None, question)
         ]
+        if whole := self._whole.get(question):
+            return replace(whole, notes=[*self.notes, *skipped, *whole.notes])
+        item, annotator, label, seconds, *details = map(Column.of, zip(*self._votes[question], strict=True))
         filled: dict[str, Any] = {
             key: part for key, part in zip(DETAILS, details, strict=True) if part.n_filled
         }

@@ -13,7 +13,7 @@ from crowdagg_core.support.messages import Message
 
 FACET_MARK = "\x1e"  # between the cells of a label that comes from several columns
 DETAILS = ("gold", "gold_author", "text", "group", "time", "batch")
-_COLUMNS = ("item", "annotator", "label", *DETAILS)
+_COLUMNS = ("item", "annotator", "label", *DETAILS, "option_a", "option_b")
 
 
 @dataclass(eq=False)
@@ -38,6 +38,10 @@ class Draft:
     used: dict[str, Any] = field(default_factory=dict)  # the columns of the item, the label and the gold
     blanks: int = 0  # blank cells that have no row here
     by_position: bool = False  # items are row numbers, so gold may come without ids
+    kind: str = "category"  # "pair" and "span" are known from the files; the others follow from the labels
+    option_a: Column | None = None
+    option_b: Column | None = None
+    side: Array | None = None
     separator: str | None = None  # between the labels of a set, if the user has named it
     are_sets: bool = False  # even if no answer has two labels
     named: bool = True  # otherwise `annotator` means nothing, and an item's answers are numbered
@@ -46,7 +50,14 @@ class Draft:
         """Some of the votes, as if the files held no others."""
         columns = {key: part.take(rows).compacted() for key in _COLUMNS if (part := getattr(self, key))}
         seconds = None if self.seconds is None else self.seconds[rows]
-        return replace(self, **columns, seconds=seconds, notes=list(self.notes), used=dict(self.used))
+        return replace(
+            self,
+            **columns,
+            seconds=seconds,
+            side=None if self.side is None else self.side[rows],
+            notes=list(self.notes),
+            used=dict(self.used),
+        )
 
     def leave_out(self, rows: Array, reason: Message) -> None:
         """Report these rows as no votes, rather than as blanks."""
@@ -80,6 +91,8 @@ class Draft:
         return cls(
             **{key: column(key) for key in (*_COLUMNS, "seconds")},
             facets=drafts[0].facets,
+            kind=drafts[0].kind,
+            side=None if drafts[0].side is None else np.concatenate([np.asarray(d.side) for d in drafts]),
             question_column=drafts[0].question_column,
             gold_is_shared=any(draft.gold_is_shared for draft in drafts),
             notes=list(dict.fromkeys(note for draft in drafts for note in draft.notes)),

@@ -232,10 +232,13 @@ def draft_of(data: Annotations) -> Draft:
     rows, are_sets = data.rows, data.categories.are_sets
     label = Column(rows.label, pa.array(data.categories.names, pa.string()))
     people = Column(rows.annotator, pa.array(data.annotators.names, pa.string()))
+    a, b = (None if own is None else Column.of(own) for own in (data.items.option_a, data.items.option_b))
     return Draft(
         Column(rows.item, data.items.names),
         people,
         label,
+        option_a=a,
+        option_b=b,
         are_sets=are_sets,
         separator=SET_JOINER if are_sets else NONE,
     )

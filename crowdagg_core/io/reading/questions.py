@@ -143,6 +143,7 @@ class Format:
     title: str
     recognises: Callable[[Document], bool]
     read: Callable[[list[Document], ReadOptions], Questions]
+    is_plain: bool = False  # a table that the user can still read as categories, by naming its label column
 
 
 def per_document(

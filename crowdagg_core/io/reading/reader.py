@@ -7,6 +7,7 @@ from typing import Any
 
 from crowdagg_core.io.reading import side_tables
 from crowdagg_core.io.reading.documents import Document
+from crowdagg_core.io.reading.formats.pairs import reference_in
 from crowdagg_core.io.reading.gold import draft_of, gold_by_question, with_gold
 from crowdagg_core.io.reading.inputs import (
     Input,
@@ -198,7 +199,12 @@ def _reopened(workspace: Workspace, gold: Table | None, options: ReadOptions, wa
     wanted = None if options.question in project else wanted
     chosen = chosen_questions(offered, options.question, wanted)
     answers, notices = {name: project[name] for name in chosen}, list(project.notices)
-    if gold is not None:
+    if gold is not None and all(data.kind == "pair" for data in answers.values()):
+        answers = {
+            name: replace(data, reference=reference_in(gold, draft_of(data)))
+            for name, data in answers.items()
+        }
+    elif gold is not None:
         drafts = {name: offered.draft(name) for name in chosen}
         tables, more = gold_by_question(drafts, gold, offered.names, None)
         answers |= {name: with_gold(project[name], table) for name, table in tables.items() if table}

@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 from crowdagg_core.io.reading import side_tables
 from crowdagg_core.io.reading.assembly import assemble
+from crowdagg_core.io.reading.attributes import attributes_in, with_attributes
 from crowdagg_core.io.reading.blocks import with_block
 from crowdagg_core.io.reading.documents import Document
 from crowdagg_core.io.reading.draft import Draft
+from crowdagg_core.io.reading.formats.pairs import reference_in
 from crowdagg_core.io.reading.gold import GoldTable, gold_by_question
 from crowdagg_core.io.reading.inputs import (
     choose_sheets,
@@ -83,7 +85,17 @@ def read_documents(
     drafts = _drafts(offered, documents, options, wanted)
     for draft in drafts.values():
         draft.notes[:0], draft.separator = notes, options.set_separator
-    golds, notices = _gold(drafts, offered, sides.get("gold"), options)
+    gold = sides.get("gold")
+    # For pairs, the table beside the answers is about the options.
+    references = {
+        q: reference_in(gold, d) for q, d in drafts.items() if d.kind == "pair" and gold is not None
+    }
+    golds, notices = _gold(drafts, offered, None if references else gold, options)
+    attributes = (
+        attributes_in(documents, found.plan)
+        if found.layout == "long" or found.format.startswith("pairs")
+        else {}
+    )
     described = None
     if wanted is not None:
         rows_are_items = found.layout not in ("long", "per-annotator")
@@ -110,6 +122,7 @@ def read_documents(
                 raise CrowdaggError(Message("of-question", question=question, message=refusal)) from None
             notices.append(Notice(Message("question-unanswered", question=question), "warning"))
         else:
+            data = replace(with_attributes(data, attributes), reference=references.get(question, {}))
             answers[question] = replace(data, name=name, format=found.format, question=question)
     if wanted is None:
         answers, notices = {current: alone(answers[current], offered, notices)}, []
@@ -124,7 +137,7 @@ def tables_of(sources: Sequence[Source], options: ReadOptions) -> list[Document]
     """The plain tables of labels among some files; none if a tool wrote them."""
     documents = choose_sheets(open_documents(list(sources), options, []), options.sheet)
     documents = _without_side_tables(documents, {}, options, [])
-    return [] if any(map(format_of, documents)) and not (options.layout or options.plan) else documents
+    return [] if any(_format_under(options, document) for document in documents) else documents
 
 
 def _without_side_tables(
@@ -200,10 +213,15 @@ class _Found(NamedTuple):
     in_words: str = ""
 
 
+def _format_under(options: ReadOptions, document: Document) -> Format | None:
+    known = None if options.layout or options.plan else format_of(document)
+    return None if known and known.is_plain and (options.label or options.kind == "category") else known
+
+
 def _recognised(documents: list[Document], options: ReadOptions) -> tuple[Questions, _Found]:
     groups: dict[Format | None, list[Document]] = defaultdict(list)
     for document in documents:
-        groups[None if options.layout or options.plan else format_of(document)].append(document)
+        groups[_format_under(options, document)].append(document)
     tools = [known for known in groups if known]
     if not tools:
         chosen = choose_plan(documents, options)
@@ -236,4 +254,6 @@ def _recognised(documents: list[Document], options: ReadOptions) -> tuple[Questi
         )
     if options.label and not options.question:  # in a tool's export, the label column is the question
         offered = replace(offered, likely=(pick_question(offered.names, options.label[0]),))
-    return offered, _Found(tool.id.format(own[0].container), f"{tool.title} export")
+    return offered, _Found(
+        tool.id.format(own[0].container), tool.title if tool.is_plain else f"{tool.title} export"
+    )

@@ -77,6 +77,7 @@ def question_of(stored: Mapping[str, Any], labels: Any, item_table: Any, batches
         labels["seconds"].cast(pa.float32()).to_numpy() if "seconds" in has else None,
         labels["time"].cast(pa.float64()).to_numpy() if "time" in has else None,
         codes(labels, "batch", batches, -1) if "batch" in has else None,
+        codes(labels, "side", 2, -1).astype(np.int8) if "side" in has else None,
     )
     return replace(
         build(rows, items, annotators, categories),
@@ -95,7 +96,9 @@ def _items(table: Any, categories: int) -> Items:
     gold = codes(table, "gold", categories, -1)
     source = codes(table, "gold_source", len(GOLD_SOURCES)).astype(np.int8)
     details = {
-        key: strings(table, key) for key in ("text", "group", "gold_author") if key in table.column_names
+        key: strings(table, key)
+        for key in ("text", "group", "gold_author", "option_a", "option_b")
+        if key in table.column_names
     }
     items = Items(strings(table, "names"), gold, source, **details)
     if "ruling" in table.column_names:

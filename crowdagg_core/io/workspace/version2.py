@@ -44,6 +44,7 @@ def encode(project: Project, views: ProjectView, open_question: str) -> tuple[St
                 "seconds": rows.seconds,
                 "time": rows.time,
                 "batch": rows.batch,
+                "side": rows.side,
             }
         )
         tables[f"questions/{place}/items.parquet"] = to_parquet(
@@ -55,6 +56,8 @@ def encode(project: Project, views: ProjectView, open_question: str) -> tuple[St
                 "text": None if own.text is None else pc.index_in(own.text, pool),
                 "group": own.group,
                 "gold_author": own.gold_author,
+                "option_a": own.option_a,
+                "option_b": own.option_b,
             }
         )
     if columns := project.item_columns:
@@ -98,6 +101,7 @@ def decode(name: str, manifest: Stored, member: Callable[[str], bytes]) -> tuple
             question=question,
             kind=str(stored["kind"]),
             batches=batches,
+            reference={str(option): float(score) for option, score in stored.get("reference", {}).items()},
             narrowed={str(item): texts(labels) for item, labels in stored["narrowed"].items()},
             notices=tuple(map(_notice, stored["notices"])),
         )
@@ -161,6 +165,7 @@ def _stored_question(data: Annotations, view: View) -> Stored:
         "annotators": {"names": data.annotators.names, "attributes": dict(data.annotators.attributes)},
         "batches": data.batches,
         "narrowed": dict(data.narrowed),
+        "reference": dict(data.reference),
         "notices": [_stored_notice(notice) for notice in data.notices],
         "view": _stored_view(view),
     }

@@ -45,7 +45,11 @@ def export_file(
     elif kind == "labels":
         result = aggregate(data, method, **settings)
         own = Project({data.question: data}, project.item_columns if project else None).own_columns
-        table = table_of([*result.labels.items(), *own.items(), ("source", result.sources)])
+        table = (
+            result.labels
+            if result.per_item is None
+            else table_of([*result.labels.items(), *own.items(), ("source", result.sources)])
+        )
     else:
         table = aggregate(data, method, **settings).soft_labels
     return to_csv(table, raw) if suffix == "csv" else to_xlsx({EXPORTS[kind]: table})

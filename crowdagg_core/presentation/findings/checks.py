@@ -11,7 +11,7 @@ from crowdagg_core.analysis.agreement import confusions, fleiss_kappa, reliabili
 from crowdagg_core.analysis.agreement.coefficients import ItemAgreement
 from crowdagg_core.analysis.agreement.distances import from_table
 from crowdagg_core.analysis.agreement.summary import standing
-from crowdagg_core.analysis.annotators import alt_test, preview_removal
+from crowdagg_core.analysis.annotators import preview_removal
 from crowdagg_core.analysis.annotators.flags import FEW_LABELS, Flag, flags
 from crowdagg_core.analysis.clustering import cluster
 from crowdagg_core.analysis.clustering.agglomeration import DRAWN, RESAMPLES
@@ -26,6 +26,7 @@ from crowdagg_core.model.annotations import FROM_RULING, Annotations
 from crowdagg_core.model.scales import ORDERED_SCALES
 from crowdagg_core.presentation.findings import labels, verdicts
 from crowdagg_core.presentation.findings.finding import GOOD, NOTE, WARNING, Action, Finding
+from crowdagg_core.presentation.findings.judges import findings_on_models
 from crowdagg_core.presentation.findings.rounds import findings_on_rounds
 from crowdagg_core.presentation.messages import for_screen
 from crowdagg_core.presentation.wording import counted, listed, number, percent, share_of
@@ -35,8 +36,20 @@ from crowdagg_core.support.messages import Message
 from crowdagg_core.support.strings import shortened
 
 _ORDER = (
-    *("clear", "unchecked", "careless", "swapped", "copying", "camps", "drift", "reliability", "rounds"),
-    *("collision", "gold", "models", "method", "review", "thin"),
+    *(
+        "clear",
+        "unchecked",
+        "unmarked",
+        "ranking",
+        "careless",
+        "swapped",
+        "copying",
+        "camps",
+        "drift",
+        "reliability",
+        "rounds",
+    ),
+    *("collision", "gold", "models", "bias", "method", "review", "thin"),
 )
 _FLAGS = (("tab", "Quality"),)
 _WORTH_A_WARNING = 0.3  # of the labels being wrong, at the least; short of that, combined labels are of use
@@ -169,7 +182,7 @@ def _annotators(data: Annotations, _seed: int) -> Iterator[Finding]:
             evidence,
             "profile",
             action,
-            (("tab", "One annotator"), ("annotator", names[0])),
+            (("annotator", names[0]),),
         )
     if copying := confirmed("copying"):
         headline = (
@@ -238,19 +251,6 @@ def _gold(data: Annotations, _seed: int) -> Iterator[Finding]:
         )
 
 
-def _models(data: Annotations, _seed: int) -> Iterator[Finding]:
-    test = alt_test(data)
-    headline, evidence = verdicts.alt_test_in_words(test)
-    yield Finding(
-        "models",
-        NOTE,
-        headline,
-        " ".join([evidence, *test.warnings[:2]]),
-        "profile",
-        focus=(("tab", "Models as annotators"),),
-    )
-
-
 def _method(data: Annotations, seed: int) -> Iterator[Finding]:
     comparison = compare(data, seed=seed)
     headline, evidence = labels.methods_in_words(comparison)
@@ -284,7 +284,11 @@ def _review(data: Annotations, seed: int) -> Iterator[Finding]:
 
 def thin(data: Annotations, _seed: int) -> Iterator[Finding]:
     gaps = []
-    if not (data.has_gold or data.n_gold > np.count_nonzero(data.items.gold_source == FROM_RULING)):
+    if not (
+        data.has_gold
+        or data.reference
+        or data.n_gold > np.count_nonzero(data.items.gold_source == FROM_RULING)
+    ):
         gaps.append("With no gold to score on, accuracy is unknown; add some on the Load page.")
     if single := int((data.labels_per_item == 1).sum()):
         gaps.append(f"{share_of(single, data.n_items)} of the items have one label, so nobody checks them.")
@@ -327,7 +331,7 @@ _CHECKS = (
         lambda data: data.scale not in ORDERED_SCALES and len(data.labels_in_use) > 2 and has_pairs(data),
         "No two categories are confused much more than the rest.",
     ),
-    Check("the models", _models, lambda data: data.models is not None),
+    Check("the models", findings_on_models, lambda data: data.named),
     Check(
         "the gold",
         _gold,

@@ -21,6 +21,8 @@ class Action:
         The labels to merge into one.
     method : str or None
         The method to use from now on.
+    models : tuple of str
+        The annotators to mark as models.
 
     Methods
     -------
@@ -40,10 +42,13 @@ class Action:
     exclude: tuple[str, ...] = ()
     merge: tuple[str, ...] = ()
     method: str | None = None
+    models: tuple[str, ...] = ()
 
     def applied_to(self, view: View) -> View:
         view = replace(view, method=self.method or view.method)
-        return view.adding(exclude=self.exclude, merged=[self.merge] if self.merge else [])
+        return view.adding(
+            exclude=self.exclude, models=self.models, merged=[self.merge] if self.merge else []
+        )
 
 
 @dataclass(frozen=True)

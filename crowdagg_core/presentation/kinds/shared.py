@@ -20,8 +20,10 @@ from crowdagg_core.presentation.figures import agreement, charts, dendrogram, st
 from crowdagg_core.presentation.findings import checks, labels, verdicts
 from crowdagg_core.presentation.findings.checks import Check
 from crowdagg_core.presentation.findings.finding import GOOD, NOTE, WARNING, Action, Finding
+from crowdagg_core.presentation.findings.judges import findings_on_models
 from crowdagg_core.presentation.findings.rounds import findings_on_rounds
 from crowdagg_core.presentation.glossary import term
+from crowdagg_core.presentation.judges import judges_for_report
 from crowdagg_core.presentation.kinds.protocol import Lead
 from crowdagg_core.presentation.sections import Choice, Panel, Part, Section
 from crowdagg_core.presentation.wording import counted, listed, number, p_value, percent, with_interval
@@ -54,7 +56,7 @@ class InPanels:
     title: str
     lacks: Sequence[str] = ()
     item_tabs: Sequence[str] = ("Random sample", "Consensus meeting")
-    units = "gold item"
+    units = "gold item", "gold items"
     quality_is: str  # completes "Quality is …"
     more_checks: Sequence[Check] = ()
 
@@ -91,7 +93,7 @@ class InPanels:
 
         shown = in_use if in_use in rows.index else result.best
         evidence = [
-            f"On {counted(result.scored, self.units)}, {TITLES[shown]} has {title_of(measure)} "
+            f"On {counted(result.scored, *self.units)}, {TITLES[shown]} has {title_of(measure)} "
             f"{figure(shown)}."
         ]
         if shown != result.baseline and result.baseline in rows.index:
@@ -159,7 +161,7 @@ class InPanels:
         result = kind_of(data).combine(data, method_of(data), seed=0, settings={})
         notes = getattr(result, "notices", ())
         return Section(
-            "", ("", "Rulings apply. The Export page has these with the items' own columns."), notes=notes
+            "", ("", "Rulings apply. The Export page has these as a file."), notes=notes
         ).add_table("Final answers", result.labels)
 
     def standings(self, data: Annotations) -> Section:
@@ -253,7 +255,9 @@ class InPanels:
         ]
 
     def findings(self, data: Annotations, *, seed: int) -> list[Finding]:
-        can_flag = data.named and (data.has_gold or (data.n_annotators > 2 and checks.has_pairs(data)))
+        can_flag = data.named and (
+            data.has_gold or data.kind == "pair" or (data.n_annotators > 2 and checks.has_pairs(data))
+        )
         offered = [
             Check("agreement", self._on_agreement),
             Check("the amount of data", checks.thin),
@@ -266,7 +270,12 @@ class InPanels:
                 "No camps were found.",
             ),
             *[Check("the rounds", findings_on_rounds, has_rounds)] * ("progress" not in self.lacks),
-            Check("the methods", self._on_methods, checks.has_pairs),
+            Check("the models", findings_on_models, lambda own: own.named),
+            Check(
+                "the methods",
+                self._on_methods,
+                lambda own: bool(own.reference) if own.kind == "pair" else checks.has_pairs(own),
+            ),
             Check("the final answers", self._on_doubt, checks.has_pairs),
         ]
         return checks.run_checks(data, offered, seed)
@@ -334,6 +343,7 @@ class InPanels:
         data, cite = view.apply(raw), Citations()
         pages = [page for page in _REPORTED if page not in self.lacks and (data.named or page != "rankings")]
         panels = [panel for page in pages for panel in self.panels(page, data) if panel.in_report]
+        panels += [Panel("Models", judges_for_report)] * bool(data.models)
         panels += [*[Panel("Clusters", self._clusters)] * data.named, Panel("Items to review", self._queue)]
         sections = progress.each(lambda panel: panel.for_report(data), panels)
         way, choices = kind_of(data).way(data, method_of(data)), choices_in_words(view)

@@ -58,4 +58,52 @@ WORDS: Catalogue = {
     "set-many": "Gives {own:.2f} labels an answer, where {reference} would have {theirs:.2f}.",
     "set-far": "Has a set F1 of {own:.0%}, where the usual annotator has {usual:.0%}.",
     "no-raters": "There must be at least one rater.",
+    "with-reference": "with a true score for {options:#option}",
+    "batch-of-other-kind": (
+        "The project holds answers of the kind {old!r}, and the batch of the kind {new!r}."
+    ),
+    "skip-no-pair": "rows without two different options",
+    "unclear-winner": (
+        "In {rows:#row} the winner is neither left, right, tie nor one of the row's two options: "
+        "{cells:quoted}."
+    ),
+    "pair-columns": "Read as pairwise choices between '{left}' and '{right}'.",
+    "pair-prompts": "'{title}' says what the two were compared on.",
+    "no-reference": "{file} must have a column of the options and one of their true scores or ranks.",
+    "options-apart": (
+        "No comparisons join the options across {groups} groups. Each group is ranked apart, and "
+        "scores of different groups cannot be compared."
+    ),
+    "never-loses": (
+        "{options:quoted} never lost or never won, so the data sets no limit to the score. The light "
+        "ridge keeps it finite."
+    ),
+    "few-prompts": (
+        "With {prompts:#prompt}, the intervals take the comparisons as independent, and hold for "
+        "these prompts only."
+    ),
+    "prefers-side": "Picks the {side} option in {picks:of} of decided pairs.",
+    "pair-reversed": (
+        "Follows the others' ranking in only {share:.0%} of decided pairs, which is below chance."
+    ),
+    "pair-random": (
+        "Follows the others' ranking in {share:.0%} of decided pairs, where the usual annotator has "
+        "{usual:.0%}."
+    ),
+    "no-systems": "The items have no column '{column}'.",
+    "may-be-models": Variants(
+        terminal="{names:quoted} may be models, and count as people. Name them with --models.",
+        screen="{names:quoted} may be models, and count as people.",
+    ),
+    "pair-settings": (
+        "The one setting for pairs is 'ridge', a number above 0, for the two Bradley–Terry methods."
+    ),
+    "choice-of-other-kind": (
+        "Scales, orders, levels and the like are for categories, ratings and sets, and this question "
+        "holds answers of the kind {kind!r}."
+    ),
+    "overuses": "Gives {labels:quoted3} more often than the people.",
+    "panel-needs-more": (
+        "A panel needs two or more models, and {items} items that all of them and a person answered."
+    ),
 }

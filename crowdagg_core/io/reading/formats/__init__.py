@@ -11,6 +11,7 @@ from crowdagg_core.io.reading.formats import (
     label_studio_storage,
     lewidi,
     mturk,
+    pairs,
     potato,
     prodigy,
     qualtrics,
@@ -40,4 +41,5 @@ FORMATS = (
     judge_bench.FORMAT,
     doccano.FORMAT,
     label_keys.FORMAT,
+    pairs.FORMAT,
 )

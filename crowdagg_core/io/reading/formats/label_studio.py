@@ -6,7 +6,10 @@ from typing import Any
 
 from crowdagg_core.io.reading.cells import as_text
 from crowdagg_core.io.reading.collector import Collector, description
+from crowdagg_core.io.reading.column import Column
 from crowdagg_core.io.reading.documents import Document, owner_names
+from crowdagg_core.io.reading.draft import Draft
+from crowdagg_core.io.reading.formats.pairs import as_pairs, outcomes, sides_among
 from crowdagg_core.io.reading.json_files import embedded
 from crowdagg_core.io.reading.options import ReadOptions
 from crowdagg_core.io.reading.questions import Format, Questions
@@ -89,7 +92,7 @@ def _answer(value: Any) -> Any:
 
 
 def _read(documents: list[Document], options: ReadOptions) -> Questions:
-    votes = Collector()
+    votes, compared = Collector(), defaultdict(list)
     people = [{_person(a.get("completed_by")) for t in d.records for a in _annotations(t)} for d in documents]
     by_file = _one_install_each(people)
     known = [(as_text(task.get("id")), _content(task["data"])) for d in documents for task in d.records]
@@ -111,7 +114,11 @@ def _read(documents: list[Document], options: ReadOptions) -> Questions:
                 person = owner if by_file else _person(annotation.get("completed_by"))
                 answers = defaultdict(list)
                 for entry in annotation.get("result") or []:
-                    if "from_name" in entry and _answer(entry.get("value")) is not None:
+                    if entry.get("type") == "pairwise" and (two := _compared(entry, task["data"])):
+                        compared[entry["from_name"]].append(
+                            (item, person, *two, entry["value"].get("selected"))
+                        )
+                    elif "from_name" in entry and _answer(entry.get("value")) is not None:
                         answers[entry["from_name"], entry.get("item_index")].append(entry["value"])
                     else:
                         votes.skip(Message("skip-regions"))
@@ -133,7 +140,29 @@ def _read(documents: list[Document], options: ReadOptions) -> Questions:
                         seconds=annotation.get("lead_time"),
                         **details,
                     )
+    for question, rows in compared.items():
+        votes.add_whole(question, _pairs(rows))
     return votes.questions(options, _DEAD_END)
+
+
+def _compared(entry: Record, data: Record) -> tuple[str, str] | None:
+    """The two options: the systems if the task names them, else the two fields that the control shows."""
+    shown = [name.strip() for name in as_text(entry.get("to_name")).split(",")]
+    fields = sides_among(data) or (
+        shown if len(shown) == 2 and all(name in data for name in shown) else list(data)
+    )
+    return (as_text(data[fields[0]]), as_text(data[fields[1]])) if len(fields) == 2 else None
+
+
+def _pairs(rows: list[tuple[Any, ...]]) -> Draft:
+    task, person, left, right, chosen = (
+        Column.of(list(map(as_text, cells))) for cells in zip(*rows, strict=True)
+    )
+    # Tasks are prompts only where several compare the same two options.
+    prompt = task if task.varies_within(left.paired_with(right)) else None
+    return as_pairs(
+        Draft(task, person, chosen), left, right, outcomes(left, right, chosen, ("left", "right")), prompt
+    )
 
 
 def _read_flat(documents: list[Document], options: ReadOptions) -> Questions:

@@ -1,0 +1,1 @@
+"""Models as judges. A model is held against the people only."""

@@ -1,0 +1,1 @@
+"""Pairs: which of two options is better."""

@@ -1,0 +1,222 @@
+"""The options from best to worst, with intervals, and against a reference order."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from crowdagg_core.analysis.inference import SIGNIFICANCE, Z95, holm, wilson
+from crowdagg_core.analysis.pairs.bradley_terry import bradley_terry
+from crowdagg_core.analysis.pairs.comparisons import Choices, choices, groups_of, options_of
+from crowdagg_core.analysis.ratings.scoring import spearman
+from crowdagg_core.analysis.results import Combined, MethodScores, Way, estimate_of, with_paired_tests
+from crowdagg_core.model.annotations import Annotations
+from crowdagg_core.model.categories import OPTION_A, OPTION_B, TIE
+from crowdagg_core.support.arrays import Array, Sparse, dense_tally, ratio, tally
+from crowdagg_core.support.messages import Message
+
+WAYS = {
+    "win-rate": Way("Win rate", "The share of its comparisons that an option won. A tie counts half."),
+    "bradley-terry": Way(
+        "Bradley–Terry", "A score for each option, such that the differences are the log odds of winning."
+    ),
+    "weighted-bradley-terry": Way(
+        "Bradley–Terry with reliabilities",
+        "Bradley–Terry, in which annotators who choose at random count less.",
+    ),
+}
+_ENOUGH_PROMPTS = 8
+_ENOUGH_ANNOTATORS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Ranked:
+    score: Array
+    low: Array
+    high: Array
+    group: Array
+    reliability: Array | None = None
+    covariance: Array | None = None
+    reach: float = Z95  # standard errors to an end of an interval
+
+
+def default_method(data: Annotations) -> str:
+    return (
+        "weighted-bradley-terry"
+        if data.named and data.n_annotators >= _ENOUGH_ANNOTATORS
+        else "bradley-terry"
+    )
+
+
+def _ruled(data: Annotations) -> Choices:
+    """A ruling takes the place of every choice on its item."""
+    own, rulings = choices(data), data.categories.named(data.items.rulings)
+    if not (data.items.rulings >= 0).any():
+        return own
+    ruled = np.select([rulings == OPTION_A, rulings == OPTION_B, rulings == TIE], [1, 0, 0.5], np.nan)[
+        own.item
+    ]
+    return Choices(own.item, own.annotator, own.a, own.b, np.where(np.isnan(ruled), own.won, ruled), own.side)
+
+
+def _prompts(data: Annotations, own: Choices) -> Array | None:
+    prompt = options_of(data).prompt
+    return prompt[own.item] if prompt is not None and prompt.max() + 1 >= _ENOUGH_PROMPTS else None
+
+
+def _by_prompt(prompts: Array, own: Choices, for_a: Array, for_b: Array, n: int) -> Sparse:
+    return tally(
+        np.tile(prompts, 2), np.append(own.a, own.b), (int(prompts.max()) + 1, n), np.append(for_a, for_b)
+    )
+
+
+def ranked(data: Annotations, method: str, ridge: float | None = None) -> Ranked:
+    key = "ranked", method, ridge, data.fingerprint if (data.items.rulings >= 0).any() else ""
+    return data.cached(
+        key, lambda: _win_rate(data) if method == "win-rate" else _strengths(data, method, ridge)
+    )
+
+
+def _win_rate(data: Annotations) -> Ranked:
+    own, n = _ruled(data), len(options_of(data))
+    games = np.bincount(own.a, minlength=n) + np.bincount(own.b, minlength=n)
+    rate = _plain_rate(own, n)
+    worth = games.astype(float)
+    if (prompts := _prompts(data, own)) is not None:
+        parts = _by_prompt(prompts, own, own.won - rate[own.a], 1 - own.won - rate[own.b], n)
+        worth = np.fmin(worth, ratio(rate * (1 - rate) * games**2, parts.multiply(parts).sum(axis=0)))
+    return Ranked(rate, *wilson(rate * worth, worth), groups_of(own, n))
+
+
+def _strengths(data: Annotations, method: str, ridge: float | None) -> Ranked:
+    """The intervals are the linear form of resampling the prompts, and never narrower than the model's own."""
+    own, n = _ruled(data), len(options_of(data))
+    fit = bradley_terry(own, n, reliabilities=method != "bradley-terry", ridge=ridge)
+    group, prompts = groups_of(own, n), _prompts(data, own)
+    parts = None if prompts is None else _by_prompt(prompts, own, fit.residual, -fit.residual, n)
+    reach = Z95 if parts is None else float(special.stdtrit(parts.shape[0] - 1, 0.975))
+    covariance = None
+    if isinstance(fit.curvature, np.ndarray):
+        inverse = np.linalg.inv(fit.curvature)
+        # Only differences are known, so each group's mean is taken as exact.
+        same = group[:, None] == group
+        covariance = inverse - same * (inverse.sum(axis=1) / np.bincount(group)[group])[:, None]
+        variance = np.diag(covariance).copy()
+        if parts is not None:
+            resampled = (
+                covariance @ (parts.T @ parts).toarray() @ covariance * parts.shape[0] / (parts.shape[0] - 1)
+            )
+            covariance = resampled if np.trace(resampled) > variance.sum() else covariance
+            variance = np.maximum(variance * (Z95 / reach) ** 2, np.diag(resampled))
+    else:
+        information = fit.curvature.diagonal()
+        variance = np.maximum(
+            1 / information, 0 if parts is None else parts.multiply(parts).sum(axis=0) / information**2
+        )
+    margin = reach * np.sqrt(np.maximum(variance, 0))
+    return Ranked(
+        fit.score, fit.score - margin, fit.score + margin, group, fit.reliability, covariance, reach
+    )
+
+
+def combine(data: Annotations, method: str, ridge: float | None = None) -> Combined:
+    """With several groups that no comparisons join, `group` follows the columns, and each has its own ranks."""
+    found, options, own = ranked(data, method, ridge), options_of(data), choices(data)
+    table = pd.DataFrame(
+        {"option": options.names.to_pandas(), "score": found.score, "low": found.low, "high": found.high}
+    )
+    table["rank"] = (
+        table["score"].round(9).groupby(found.group).rank(method="min", ascending=False).astype(int)
+    )
+    order, notices = np.lexsort((table["rank"], found.group)), []
+    if found.group.any():
+        table["group"] = found.group + 1
+        notices.append(Message("options-apart", groups=int(found.group.max()) + 1))
+    rate = _plain_rate(own, len(options))
+    if method != "win-rate" and (extreme := rate % 1 == 0).any():
+        notices.append(Message("never-loses", options=options.names.filter(extreme).to_pylist()))
+    if options.prompt is not None and _prompts(data, own) is None:
+        notices.append(Message("few-prompts", prompts=int(options.prompt.max()) + 1))
+    beliefs = (
+        {} if found.reliability is None else {"reliability": np.resize(found.reliability, data.n_annotators)}
+    )
+    sources = np.full(len(table), f"method: {method}", object)
+    return Combined(
+        method,
+        data,
+        table.iloc[order].reset_index(drop=True),
+        sources,
+        tuple(notices),
+        beliefs,
+        is_per_item=False,
+    )
+
+
+def _plain_rate(own: Choices, n: int) -> Array:
+    games = np.bincount(own.a, minlength=n) + np.bincount(own.b, minlength=n)
+    return ratio(np.bincount(own.a, own.won, n) + np.bincount(own.b, 1 - own.won, n), games, 0.5)
+
+
+def like_the_best(data: Annotations, method: str) -> list[str]:
+    """The best option of the largest group, and those that cannot be told from it after Holm's correction."""
+    found = ranked(data, method)
+    rivals = np.flatnonzero(found.group == 0)
+    rivals = rivals[np.argsort(-found.score[rivals], kind="stable")]
+    best, variance = rivals[0], ((found.high - found.low) / 2 / found.reach) ** 2
+    shared = 0 if found.covariance is None else 2 * found.covariance[best, rivals]
+    z = ratio(
+        found.score[best] - found.score[rivals],
+        np.sqrt(np.maximum(variance[best] + variance[rivals] - shared, 0)),
+        0,
+    )
+    p = holm(2 * special.ndtr(-z[1:] * Z95 / found.reach))
+    return options_of(data).names.take(np.append(best, rivals[1:][p >= SIGNIFICANCE])).to_pylist()
+
+
+def win_matrix(data: Annotations, names: list[str]) -> tuple[Array, Array]:
+    """The share of their meetings that the row won against the column, and the number of meetings."""
+    own, n = _ruled(data), len(names)
+    place = pd.Index(names).get_indexer(options_of(data).names.to_pandas())
+    own = own.take((place[own.a] >= 0) & (place[own.b] >= 0))
+    a, b = place[own.a], place[own.b]
+    wins = dense_tally(a, b, (n, n), own.won) + dense_tally(b, a, (n, n), 1 - own.won)
+    return ratio(wins, wins + wins.T), wins + wins.T
+
+
+def score_methods(data: Annotations, methods: list[str]) -> MethodScores:
+    """Spearman's ρ with the reference. The options are the units of its interval and of the paired tests."""
+    scores = {method: ranked(data, method).score for method in dict.fromkeys(["win-rate", *methods])}
+    truth = options_of(data).names.to_pandas().map(data.reference).to_numpy(float)
+    known = np.isfinite(truth)
+    if known.sum() < 3 or not np.ptp(truth[known]):
+        rows = [(method, 0, spearman(own, scores["win-rate"])) for method, own in scores.items()]
+        table = pd.DataFrame(rows, columns=["method", "scored", "like_the_win_rate"])
+        return MethodScores(
+            data, table, 0, None, "like_the_win_rate", "win-rate", ["method", "like_the_win_rate"]
+        )
+    records, errors = [], {}
+    for method, own in scores.items():
+        x, y = (_standard_ranks(values[known]) for values in (own, truth))
+        rho = float(np.mean(x * y))
+        errors[method] = (x * y - rho * (x**2 + y**2) / 2) / len(x)
+        estimate = estimate_of(rho, errors[method], -1, 1)
+        records.append((method, len(x), rho, estimate.low, estimate.high))
+    shown = ["method", "spearman", "spearman_low", "spearman_high"]
+    table = pd.DataFrame(records, columns=["method", "scored", *shown[1:]])
+    best = table["method"][table["spearman"].idxmax()]
+    table = with_paired_tests(table, errors, "spearman", "win-rate", best)
+    return MethodScores(
+        data,
+        table,
+        int(known.sum()),
+        best,
+        "spearman",
+        "win-rate",
+        [*shown, "p_against_baseline", "like_best"],
+    )
+
+
+def _standard_ranks(values: Array) -> Array:
+    ranks = pd.Series(values).rank().to_numpy()
+    return ratio(ranks - ranks.mean(), ranks.std(), 0)

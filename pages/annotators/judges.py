@@ -1,0 +1,57 @@
+import streamlit as st
+
+from crowdagg_core.analysis.annotators.alternative_annotator import EPSILONS
+from crowdagg_core.analysis.judges.marking import groups_by_attribute, likely_models
+from crowdagg_core.presentation import judges
+from crowdagg_core.presentation.wording import listed
+from pages.session import drawn
+from pages.session.store import me
+from pages.widgets import controls, page, panels
+from pages.widgets.text import literal, say
+
+_MOST_GROUPS = 6
+
+data = page.begin("judges")
+raw, project, marked = me().workspace.project, me().project, me().view.models
+left, right = st.columns([2, 1], gap="large")
+with left:
+    controls.pick_models("judges")
+people_are = right.selectbox(
+    "The people are",
+    list(EPSILONS),
+    format_func=lambda who: f"{who} (ε = {EPSILONS[who]})",
+    help="The head start ε allows for a model being cheaper. The costlier the people, the larger it is.",
+    **controls.kept("epsilon"),
+)
+likely = [name for name in likely_models(raw) if name not in (*marked, *me().view.exclude)]
+offers = {f"Mark {listed(likely, 3)}": likely} if 0 < len(likely) < project.n_annotators else {}
+for (title, value), names in list(groups_by_attribute(raw).items())[: _MOST_GROUPS * (not marked)]:
+    offers[f"Mark the {len(names):,} whose {title} is '{value}'"] = names
+if marked and likely:
+    st.warning(
+        literal(
+            f"{listed(likely, 8, quote=True)} may be models too. While they count as people, no "
+            "verdict here can be trusted."
+        ),
+        icon=":material/warning:",
+    )
+with st.container(horizontal=True):
+    for title, names in offers.items():
+        st.button(
+            literal(title),
+            on_click=drawn.as_drawn(controls.add),
+            kwargs={"models": names},
+            type="primary" if names is likely else "secondary",
+        )
+say(
+    f"These count as people: {listed((name for name in project.annotators if name not in marked), 30)}.",
+    quiet=True,
+)
+
+if not data.models:
+    say(
+        "Mark the annotators that are models, to see whether they can stand in for the people. The "
+        "sample 'People and models' on the Load page shows how."
+    )
+if shown := judges.panels(project, data.question):
+    panels.draw("judges", (project, data.question, EPSILONS[people_are]), shown)

@@ -1,0 +1,126 @@
+import io
+import json
+
+import choix
+import numpy as np
+import pandas as pd
+import pytest
+
+import crowdagg_core as ca
+from crowdagg_core.analysis.pairs.bradley_terry import RIDGE
+from crowdagg_core.simulation.pairs import simulated_choices
+
+SCORES = np.linspace(-1.5, 1.5, 10)
+CAREFUL = {f"person {n}": (1.0, 0.0) for n in range(6)}
+
+
+def read(*rows, columns=("worker", "left", "right", "winner")):
+    return ca.read(pd.DataFrame([row.split(",") for row in rows], columns=columns))
+
+
+def by_option(data, method=None):
+    return ca.aggregate(data, method).labels.sort_values("option")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_bradley_terry_equals_choix(seed):
+    table = simulated_choices(SCORES, CAREFUL, 60, seed).drop(columns="prompt")
+    left, right = (table[side].str[-2:].astype(int) - 1 for side in ("left", "right"))
+    wins = [
+        (a, b) if side == "left" else (b, a) for a, b, side in zip(left, right, table["winner"], strict=True)
+    ]
+    theirs = choix.opt_pairwise(10, wins, alpha=RIDGE / 2, tol=1e-9)
+    assert by_option(ca.read(table), "bradley-terry")["score"].tolist() == pytest.approx(theirs, abs=1e-4)
+
+
+@pytest.mark.parametrize("prompts", [True, False])
+def test_intervals_cover_the_true_scores(prompts):
+    tables = (simulated_choices(SCORES, CAREFUL, 150, seed) for seed in range(60))
+    found = [by_option(ca.read(table if prompts else table.drop(columns="prompt"))) for table in tables]
+    assert 0.92 <= np.mean([(own["low"] <= SCORES) & (own["high"] >= SCORES) for own in found]) <= 0.98
+
+
+def test_random_reversed_and_one_sided_annotators_are_last_and_flagged():
+    habits = CAREFUL | {"random": (0, 0), "reversed": (-1, 0), "lefty": (0.7, 1.5)}
+    result = ca.rank(ca.read(simulated_choices(SCORES, habits, 300, 0)))
+    assert result.table["annotator"].tolist()[-2:] == ["random", "reversed"]
+    assert dict(result.flags[["annotator", "flag"]].to_numpy()) == {
+        "random": "near chance",
+        "reversed": "reversed",
+        "lefty": "one side",
+    }
+
+
+def test_an_unbeaten_option_and_separate_groups_have_finite_scores_and_notices():
+    result = ca.aggregate(read("w,a,b,left", "w,a,c,a", "w,b,c,tie", "v,x,y,left", "v,y,x,left"))
+    assert np.isfinite(result.labels[["score", "low", "high"]].to_numpy()).all()
+    assert result.labels[["option", "rank", "group"]].to_numpy().tolist() == [
+        ["a", 1, 1],
+        ["b", 2, 1],
+        ["c", 2, 1],
+        ["x", 1, 2],
+        ["y", 1, 2],
+    ]
+    assert [notice.code for notice in result.notices] == ["options-apart", "never-loses"]
+
+
+def test_the_usual_names_and_either_side_give_the_same_data():
+    plain = read("u,p,q,left", "v,q,p,right", "w,p,q,tie")
+    others = [
+        read("u,p,q,p", "v,q,p,p", "w,p,q,tie", columns=("worker", "left", "right", "label")),
+        read(
+            "u,p,q,model_a",
+            "v,q,p,model_b",
+            "w,p,q,tie (bothbad)",
+            columns=("judge", "model_a", "model_b", "winner"),
+        ),
+        ca.Workspace.from_bytes("w.crowdagg", ca.Workspace(plain).to_bytes()).data,
+    ]
+    assert plain.to_frame()[["item", "label"]].to_numpy().tolist() == [
+        ["p vs q", "A"],
+        ["p vs q", "A"],
+        ["p vs q", "tie"],
+    ]
+    assert all(
+        own.to_frame().equals(plain.to_frame()) and own.rows.side.tolist() == [1, -1, 1] for own in others
+    )
+    with pytest.raises(ca.CrowdaggError, match="neither left, right, tie"):
+        read("u,p,q,left", "v,p,q,left", "w,p,q,r")
+
+
+def test_label_studios_pairwise_control():
+    def answer(person, side):
+        return {
+            "completed_by": person,
+            "result": [
+                {"from_name": "pw", "to_name": "one,two", "type": "pairwise", "value": {"selected": side}}
+            ],
+        }
+
+    tasks = [
+        {
+            "id": 1,
+            "data": {"one": "zebra", "two": "ant", "n": 4},
+            "annotations": [answer(1, "left"), answer(2, "left")],
+        }
+    ]
+    assert ca.aggregate(ca.read(io.StringIO(json.dumps(tasks)))).labels["option"].tolist() == ["zebra", "ant"]
+
+
+def test_readability_reaches_its_mark_and_has_no_side_preference(real):
+    data = real("pairs/readability")
+    assert ca.compare(data).table.set_index("method")["spearman"][ca.aggregate(data).method] >= 0.49
+    assert "one side" not in set(ca.rank(data).flags["flag"])
+
+
+def test_gpt3_prefers_the_left_side_whether_it_is_marked_or_not(real):
+    raw = real("pairs/llmfao")
+    words = "Picks the left option in 69.5% (1,352 of 1,945) of decided pairs."
+    assert ca.rank(raw).flags.set_index("annotator")["evidence"]["gpt3"] == words
+    mark = next(finding.action for finding in ca.overview(raw) if finding.topic == "unmarked")
+    data = mark.applied_to(ca.View()).apply(raw)
+    assert (data.models.names, len(ca.aggregate(data).labels)) == (("gpt3", "gpt4"), 59)
+    assert (
+        next(finding.evidence for finding in ca.overview(data) if finding.topic == "bias")
+        == f"'gpt3': {words}"
+    )
