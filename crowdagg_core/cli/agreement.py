@@ -98,8 +98,10 @@ def show_agreement(given: Inputs, weights: str, extras: Extras, *, uncorrected: 
             for key, table in extra[name].items()
             for part in (f"{name}, {key}:", table)
         ]
-        cells = paper_table(result, uncorrected=uncorrected).cells
-        return output.show(payload, " ".join(questions_in_words(result)), cells, *more, table=result.table)
+        paper = paper_table(result, uncorrected=uncorrected)
+        return output.show(
+            payload, " ".join(questions_in_words(result)), paper.cells, paper.note, *more, table=result.table
+        )
     data = given.data
     own, tables = result.results[data.question], extras.of(given, data)
     lead = " ".join(presenter_of(data).agreement_in_words(own))

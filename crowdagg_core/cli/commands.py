@@ -19,6 +19,7 @@ from crowdagg_core.cli.output import Output
 from crowdagg_core.cli.projects import show_projects
 from crowdagg_core.io.reading import ReadOptions
 from crowdagg_core.io.reading.adding import add_files
+from crowdagg_core.presentation.export.tables import merges_shown
 from crowdagg_core.presentation.findings import verdicts
 from crowdagg_core.presentation.findings.budget import budget_in_words
 from crowdagg_core.presentation.findings.labels import suspect_gold_in_words
@@ -204,6 +205,9 @@ def aggregate(
     chosen = method or method_of(given.data)
     result = ca.aggregate(given.data, chosen, seed=given.seed, **_checked(chosen, values))
     given.output.notices([_method_note(result)])
+    given.output.notices(
+        [Message("soft-shares")] * (soft and given.data.kind == "rating" and chosen not in METHODS)
+    )
     table = result.soft_labels if soft else result.labels
     given.output.show(table, table=table)
 
@@ -318,7 +322,9 @@ def cluster(
         "left_out": tree.left_out,
         "camps": tree.camps,
     }
-    given.output.show(payload, " ".join(verdicts.clusters_in_words(tree)), tree.table, table=tree.table)
+    given.output.show(
+        payload, " ".join(verdicts.clusters_in_words(tree)), merges_shown(tree), table=tree.table
+    )
 
 
 @app.command()

@@ -229,9 +229,14 @@ def _with_scales(views: ProjectView, project: Project, given: dict[str, Any]) ->
 def _fitting(view: View, raw: Annotations, given: dict[str, Any]) -> dict[str, list[str]]:
     """The entries of --rename and --merge whose labels this question has."""
     pairs = {entry: entry.rpartition("=")[::2] for entry in names(given["rename"])}
-    renames = {entry: pair for entry, pair in pairs.items() if pair[0] in raw.categories.codes and pair[1]}
+    renames = {
+        entry: pair
+        for entry, pair in pairs.items()
+        if (pair[0] in raw.categories.codes or pair[0] in raw.categories.all_members) and pair[1]
+    }
     groups = {entry: entry.split("+") for entry in names(given["merge"])}
-    known = view.adding(renamed=renames.values()).apply(raw).categories.codes if groups else {}
+    labels = view.adding(renamed=renames.values()).apply(raw).categories if groups else raw.categories
+    known = dict.fromkeys((*labels.names, *labels.all_members) if groups else ())
     merges = [entry for entry, group in groups.items() if len(group) > 1 and known.keys() >= set(group)]
     return {"rename": list(renames), "merge": merges}
 

@@ -1,5 +1,6 @@
 """Changing what the labels are: renaming, levels, merges, a declared order, gaps."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from crowdagg_core.model.annotations import Annotations, Items, Rows
 from crowdagg_core.model.building import build, with_rows
-from crowdagg_core.model.categories import Categories, in_natural_order
+from crowdagg_core.model.categories import Categories, gold_in_part, in_natural_order, set_named
 from crowdagg_core.model.scheme import GAP, Scheme
 from crowdagg_core.support import limits
 from crowdagg_core.support.errors import CrowdaggError
@@ -119,6 +120,13 @@ def merge(data: Annotations, groups: Sequence[Sequence[str]]) -> tuple[Annotatio
     called = {name: name for name in data.categories.names}
     for group in groups:
         known = data.categories
+        if known.are_sets and len(members := [name for name in known.all_members if name in group]) > 1:
+            new_sets = with_members(known, dict.fromkeys(members, "+".join(members)))
+            data, called = (
+                recode(data, new_sets),
+                {name: new_sets.get(now, now) for name, now in called.items()},
+            )
+            continue
         present = [name for name in known.names if name in group and name != GAP]
         if len(present) < 2:
             continue
@@ -143,6 +151,20 @@ def merge(data: Annotations, groups: Sequence[Sequence[str]]) -> tuple[Annotatio
         data = recode(data, new_names, target)
         called = {name: new_names.get(now, now) for name, now in called.items()}
     return data, called
+
+
+def with_members(known: Categories, new_names: Mapping[str, str]) -> dict[str, str]:
+    """What each set that holds one of these labels is called once the label has its new name."""
+    changed = {}
+    for name in known.names:
+        if (part := known.settled_by(name)) and part.keys() & new_names.keys():
+            holds: dict[str, bool] = defaultdict(bool)
+            for label, is_held in part.items():
+                holds[new_names.get(label, label)] |= is_held
+            changed[name] = gold_in_part(holds)
+        elif new_names.keys() & (members := known.members(name)):
+            changed[name] = set_named(new_names.get(member, member) for member in members)
+    return changed
 
 
 def merged_from(name: str, find: Callable[[str], list[str]]) -> list[str]:

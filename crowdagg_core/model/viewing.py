@@ -119,6 +119,8 @@ def _respelt(view: "View", known: Categories) -> "View":
         for name, new in view.renamed
         for old in every((name,))
     }
+    if known.are_sets and renamed:
+        renamed = recoding.with_members(known, renamed) | renamed
     if member:
         member = Vocabulary(known.all_members).spelt(member)
         if member not in (*known.all_members, *renamed.values()):
@@ -221,7 +223,10 @@ def _effects(raw: Annotations, view: "View", bare: int) -> Iterator[Notice]:
             count = raw.label_totals[raw.categories.codes[label]]
             yield Notice(Message("counts-as-missing", label=label, labels=count))
     for old, new in view.renamed:
-        yield Notice(Message("read-as", old=old, new=new))
+        if len(raw.categories.members(old)) < 2 or not dict(view.renamed).keys() & raw.categories.members(
+            old
+        ):
+            yield Notice(Message("read-as", old=old, new=new))
     scheme, settled = (
         view.scheme or raw.categories.scheme,
         {*view.missing, *view.confirmed, *dict(view.renamed)},

@@ -170,7 +170,9 @@ TERMS = {
     "kendall_w": _figure("Kendall's W", "How alike the raters order the items, from 0 to 1."),
     "delta_alpha": _figure("Δα", "The change in α."),
     "prevalence": _share("Prevalence", "The share of the answers that hold this label."),
-    "set_f1": _figure("Set F1", "The overlap of their labels with the reference's."),
+    "set_f1": _figure(
+        "F1 over all labels", "As quality, but with all answers pooled, so large sets count more."
+    ),
     "swap_rate": _share(
         "Swap rate", "Of the pairs of answers that differ on either label, the share with one each."
     ),

@@ -177,7 +177,10 @@ def systems_in_words(result: systems.Systems) -> tuple[str, str]:
         )
     evidence = f"'{shortened(top['system'])}' scores {with_interval(top['score'], top['low'], top['high'])}."
     if len(known := result.judges.dropna(subset="kendall_tau")):
-        evidence += f" The model whose order is most like theirs is '{shortened(known['model'].iloc[0])}', with Kendall's τ {number(known['kendall_tau'].iloc[0])}."
+        evidence += (
+            f" The model whose order is most like theirs is '{shortened(known['model'].iloc[0])}', with "
+            f"Kendall's τ {number(known['kendall_tau'].iloc[0])}."
+        )
     return headline, evidence
 
 

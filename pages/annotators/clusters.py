@@ -2,6 +2,7 @@ import streamlit as st
 
 from crowdagg_core import cluster, growing_path, rank
 from crowdagg_core.analysis.clustering.agglomeration import DRAWN, MOST_RESAMPLED, RESAMPLES, RULES
+from crowdagg_core.presentation.export.tables import merges_shown
 from crowdagg_core.presentation.figures.annotators import path_rates
 from crowdagg_core.presentation.figures.dendrogram import dendrogram
 from crowdagg_core.presentation.findings import verdicts
@@ -10,8 +11,6 @@ from pages.annotators.two_clusters import compare_two
 from pages.session.work import compute
 from pages.widgets import controls, focus, page, show
 from pages.widgets.text import answer, say
-
-_OF_ANY_MEASURE = {"union_kappa": "within_the_cluster", "between_kappa": "between_its_parts"}
 
 data = page.begin("clusters")
 lead = st.container()
@@ -130,6 +129,6 @@ with show.tab(
         show.chart(path_rates(path), "path")
         show.table(path, "growing path", height=280)
     else:
-        show.table(tree.table.rename(columns={} if tree.symbol == "κ" else _OF_ANY_MEASURE), "merges")
+        show.table(merges_shown(tree), "merges")
         if tree.left_out:
             say(f"In no cluster: {listed(tree.left_out, 40)}.", quiet=True)

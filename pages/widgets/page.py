@@ -56,7 +56,7 @@ def begin(name: str, *, of_all_questions: bool = False) -> Annotations:
             st.stop()
         open_questions(_MOST_QUESTIONS)
     if name in (presenter := presenter_of(me().data)).lacks:
-        say(f"This page has no meaning for {presenter.title}.")
+        say(f"This page has no meaning for {presenter.title}. {getattr(presenter, 'instead', '')}")
         st.stop()
     if name in _ABOUT_ANNOTATORS:
         needs_names(me().data)

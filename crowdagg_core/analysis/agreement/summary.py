@@ -163,7 +163,14 @@ def reliability(data: Annotations, weights: str = "quadratic") -> Reliability:
         data.scale,
         int(plain.paired.sum()),
         _paradox(data, kappa, ac1, plain.prevalence),
-        tuple(_cautions(data, kappa, alpha, plain.prevalence)),
+        tuple(
+            _cautions(
+                data,
+                kappa if data.kind == "category" and data.scale == "nominal" else alpha,
+                alpha,
+                plain.prevalence,
+            )
+        ),
     )
 
 

@@ -1,7 +1,7 @@
 """The agreement by which annotators are clustered. Its sums add up over pairs, so clusters can pool them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -28,14 +28,14 @@ def measure_of(data: Annotations) -> Measure:
         points = scale_distance(data, scale, data.label_totals).values  # type: ignore[attr-defined]
         return _of_vectors((points - np.average(points, weights=data.label_totals))[:, None])
     if data.kind == "set":
-        return _of_vectors(membership(data.categories).toarray())
+        return replace(_of_vectors(membership(data.categories).toarray()), symbol="α over all labels")
     data.require_categories("Clustering")
     k = len(data.categories)
     return Measure("κ", k + 2, lambda rows, n, block=None: pair_tables(rows, n, k, block), pooled_kappa)
 
 
 def _of_vectors(vectors: Array) -> Measure:
-    """α with squared distances between the labels' vectors, without its correction for small samples."""
+    """α with squared distances between the labels' vectors."""
     return Measure("α", vectors.shape[1] + 3, partial(_vector_tables, vectors), _pooled_alpha)
 
 
@@ -65,4 +65,8 @@ def _vector_tables(vectors: Array, rows: Rows, n: int, block: Array | None = Non
 def _pooled_alpha(table: Array) -> Array:
     products, squares, sums = table[..., 1], table[..., 2], table[..., 3:]
     by_chance = squares - ratio(np.einsum("...k,...k->...", sums, sums), 2 * table[..., PAIRS], 0)
-    return (1 - ratio(squares - 2 * products, np.where(by_chance > 1e-9 * squares, by_chance, 0))).round(12)
+    return (
+        1
+        - (1 - ratio(0.5, table[..., PAIRS], 0))
+        * ratio(squares - 2 * products, np.where(by_chance > 1e-9 * squares, by_chance, 0))
+    ).round(12)

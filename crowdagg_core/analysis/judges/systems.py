@@ -42,7 +42,9 @@ class Systems:
 
 
 def systems(project: Project, question: str, column: str, label: str | None = None) -> Systems:
-    """A system's score is the mean over its items of the people's mean rating, or of their share for `label`."""
+    """A system's score is the mean over its items of the people's mean rating, or of their share
+    for `label`.
+    """
     data = project[question]
     if project.item_columns is None or column not in project.item_columns.columns:
         raise CrowdaggError(Message("no-systems", column=column))

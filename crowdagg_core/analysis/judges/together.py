@@ -43,7 +43,9 @@ def between_models(data: Annotations) -> pd.DataFrame:
 
 @dataclass(frozen=True)
 class PanelTest:
-    """The figures are nearness to the people, on items that had no part in choosing the model or the panel."""
+    """The figures are nearness to the people, on items that had no part in choosing the model or
+    the panel.
+    """
 
     single: float
     panel: float

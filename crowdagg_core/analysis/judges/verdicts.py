@@ -145,7 +145,9 @@ def _beside_the_ceiling(people: Annotations, answers: Array) -> tuple[Estimate, 
 
 
 def _verdict(people: Annotations, answers: Array, epsilon: float, test: pd.Series) -> tuple[str, float]:
-    """The alt-test needs half of the people beaten, so the middle person says how many items would settle it."""
+    """The alt-test needs half of the people beaten, so the middle person says how many items would
+    settle it.
+    """
     if test["passes"]:
         # A test that a constant answer passes too says nothing about the model.
         is_empty = test["constant_winning_rate"] >= 0.5 and test["advantage"] <= test["constant_advantage"]

@@ -89,7 +89,8 @@ class OnceCategories:
             raise CrowdaggError(Message("no-settings", method=method))
         plurality = cache(lambda: aggregation.aggregate(as_categories(data), "spr"))
         result = self.own_combination(data, method)
-        soft = result.soft_table or (lambda: plurality().soft_labels)
+        kept = np.where(result.sources == "gold", data.items.given_gold, data.items.rulings)
+        soft = result.soft_table or (lambda: plurality().keeping(kept).soft_labels)
         return replace(result, as_categories=plurality, soft_table=soft)
 
     def score(self, data: Annotations, methods: Sequence[str] | None, *, seed: int, settings: Any) -> Any:
@@ -99,7 +100,7 @@ class OnceCategories:
         if (
             methods
             and all(method in aggregation.METHODS for method in methods)
-            and list(methods) != ["guided"]
+            and not (list(methods) == ["guided"] and self.is_own(data, "guided"))
         ):
             return released(methods)
         result = self.own_scores(data, list(methods or self.own_methods(data)), seed)

@@ -90,7 +90,9 @@ def _win_rate(data: Annotations) -> Ranked:
 
 
 def _strengths(data: Annotations, method: str, ridge: float | None) -> Ranked:
-    """The intervals are the linear form of resampling the prompts, and never narrower than the model's own."""
+    """The intervals are the linear form of resampling the prompts, and never narrower than the
+    model's own.
+    """
     own, n = _ruled(data), len(options_of(data))
     fit = bradley_terry(own, n, reliabilities=method != "bradley-terry", ridge=ridge)
     group, prompts = groups_of(own, n), _prompts(data, own)
@@ -121,7 +123,9 @@ def _strengths(data: Annotations, method: str, ridge: float | None) -> Ranked:
 
 
 def combine(data: Annotations, method: str, ridge: float | None = None) -> Combined:
-    """With several groups that no comparisons join, `group` follows the columns, and each has its own ranks."""
+    """With several groups that no comparisons join, `group` follows the columns, and each has its
+    own ranks.
+    """
     found, options, own = ranked(data, method, ridge), options_of(data), choices(data)
     table = pd.DataFrame(
         {"option": options.names.to_pandas(), "score": found.score, "low": found.low, "high": found.high}

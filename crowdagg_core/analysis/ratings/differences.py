@@ -13,6 +13,7 @@ from crowdagg_core.analysis.ratings.values import points
 from crowdagg_core.analysis.results import estimate_of
 from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.model.recoding import merge
+from crowdagg_core.model.scales import FEW_POINTS
 from crowdagg_core.support.arrays import ratio
 from crowdagg_core.support.errors import CrowdaggError
 from crowdagg_core.support.messages import Message
@@ -83,11 +84,8 @@ def misses(data: Annotations) -> pd.DataFrame:
     codes, value = _steps(data), points(data)
     counts = np.triu(pooled_counts(data)[np.ix_(codes, codes)])
     # A whole point that nobody used still lies between its neighbours.
-    place = (
-        value[codes]
-        if not (value[codes] % 1).any() and (np.diff(value[codes]) == 1).any()
-        else np.arange(len(codes))
-    )
+    is_plain = not (data.categories.declared or data.categories.merged_values or (value[codes] % 1).any())
+    place = value[codes] if is_plain and np.ptp(value[codes]) < FEW_POINTS else np.arange(len(codes))
     pairs = np.bincount(np.abs(np.subtract.outer(place, place)).astype(int).ravel(), counts.ravel())
     table = pd.DataFrame(
         {"steps_apart": range(len(pairs)), "pairs": pairs.astype(int), "share": ratio(pairs, pairs.sum())}

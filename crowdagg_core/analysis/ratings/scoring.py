@@ -11,6 +11,8 @@ from crowdagg_core.analysis.ratings.values import gold_values, item_means, item_
 from crowdagg_core.analysis.results import MethodScores, estimate_of, with_paired_tests
 from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.support.arrays import Array, ratio
+from crowdagg_core.support.errors import CrowdaggError
+from crowdagg_core.support.messages import Message
 
 _MOST_RATERS = 20
 
@@ -85,6 +87,8 @@ def by_raters(data: Annotations, sizes: list[int] | None = None) -> pd.DataFrame
     The reliability is Spearman and Brown's, from ICC(1,1). The error is that of ratings drawn from each
     item's own, so it ends at the number that most gold items have.
     """
+    if min(sizes or [1]) < 1:
+        raise CrowdaggError(Message("bad-sizes"))
     single = intraclass(data).forms["1,1"]
     usual = int(np.median(data.labels_per_item))
     counts = np.array(sizes or range(1, max(usual, min(_MOST_RATERS, max(10, 2 * usual))) + 1))

@@ -152,7 +152,11 @@ def combine(data: Annotations, method: str) -> Combined:
         data,
         table,
         sources,
-        (Message("set-ties", items=ties),) * bool(ties),
+        tuple(
+            Message(code, items=n)
+            for code, n in (("set-ties", ties), ("set-empty", int((table["label"] == "").sum())))
+            if n
+        ),
         soft_table=lambda: table_of([("item", names), *zip(members, belief.T, strict=True)]),
     )
 

@@ -16,6 +16,7 @@ from crowdagg_core.support.messages import Message
 BLOCK = "labels"
 # A codebook has yes/no questions too. Labels to tick are many, and an answer ticks few of them.
 _MANY, _FEW_TICKED = 8, 0.2
+_FEW_BLANKS = 0.001  # of the cells, as from a last line that was cut off
 _ONE_HOT, _ROWS_TO_TELL = 3, 20
 
 
@@ -35,13 +36,21 @@ def with_block(offered: Questions, kind: str | None) -> Questions:
         return offered
     ticked = np.column_stack([d.label.where(lambda cell: spelling_key(cell) == "1") for d in block.values()])
     answered = np.logical_or.reduce([draft.label.filled for draft in block.values()])
+    blanks = sum(int((answered & ~draft.label.filled).sum()) for draft in block.values())
+    # Where 0 is written for no, a blank is a gap in one column, which a set cannot hold.
+    only_ticks = all(
+        draft.label.n_filled == own.sum() for draft, own in zip(block.values(), ticked.T, strict=True)
+    )
+    if blanks > _FEW_BLANKS * ticked.size and not only_ticks and kind != "set":
+        return offered
+    answered |= only_ticks  # then a row without a tick is the empty set
     is_one_hot = (
         len(block) >= _ONE_HOT
         and answered.sum() >= _ROWS_TO_TELL
         and (ticked[answered].sum(axis=1) == 1).all()
     )
     looks_like_ticks = len(block) >= _MANY and ticked[answered].mean() < _FEW_TICKED
-    if not (kind == "set" or is_one_hot or (looks_like_ticks and kind is None)):
+    if not (kind == "set" or is_one_hot or ((looks_like_ticks or only_ticks) and kind is None)):
         return offered
     are_sets = kind == "set" or not is_one_hot
     first = next(iter(block.values()))
@@ -52,7 +61,11 @@ def with_block(offered: Questions, kind: str | None) -> Questions:
         gold=None,
         are_sets=are_sets,
         used={key: value for key, value in first.used.items() if key != "label"},
-        notes=[*notes, Message("block-as-set" if are_sets else "block-as-category", columns=list(block))],
+        notes=[
+            *notes,
+            Message("block-as-set" if are_sets else "block-as-category", columns=list(block)),
+            *[Message("block-blanks")] * bool(blanks),
+        ],
     )
     return replace(
         offered,

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from crowdagg_core.analysis.by_kind import aggregate, rank, review_queue
+from crowdagg_core.analysis.clustering import Clustering
 from crowdagg_core.analysis.kinds import TITLES
 from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.model.project import Project, table_of
@@ -116,6 +117,12 @@ def to_xlsx(sheets: Mapping[str, pd.DataFrame], to_fill_in: Collection[str] = ()
                     elif not pd.isna(cell):
                         sheet.write(row, column, cell)
     return buffer.getvalue()
+
+
+def merges_shown(tree: Clustering) -> pd.DataFrame:
+    """The columns are named after κ, also where the clusters merge by another coefficient."""
+    plain = {"union_kappa": "within_the_cluster", "between_kappa": "between_its_parts"}
+    return tree.table if tree.symbol == "κ" else tree.table.rename(columns=plain)
 
 
 def column_terms(frame: pd.DataFrame, literal: bool = False) -> dict[str, Term]:

@@ -45,7 +45,10 @@ def judges_in_words(result: Judges) -> tuple[str, str]:
         evidence.append(
             f"For '{shortened(row.model)}', this test cannot tell."
             if np.isnan(row.more_items)
-            else f"To tell for '{shortened(row.model)}', people must label about {counted(int(row.more_items), 'more item')}."
+            else (
+                f"To tell for '{shortened(row.model)}', people must label about "
+                f"{counted(int(row.more_items), 'more item')}."
+            )
         )
     evidence.append(
         "A model can stand in if it is as near to the others as half of the people are, given a "
@@ -56,13 +59,12 @@ def judges_in_words(result: Judges) -> tuple[str, str]:
 
 def findings_on_models(data: Annotations, _seed: int = 0) -> Iterator[Finding]:
     if unmarked := unmarked_models(data):
-        headline = (
-            ""
-            ""
-            f"{counted(len(unmarked), 'annotator looks like a model, but counts', 'annotators look like models, but count')} "
-            ""
-            "as people."
+        look = counted(
+            len(unmarked),
+            "annotator looks like a model, but counts",
+            "annotators look like models, but count",
         )
+        headline = f"{look} as people."
         evidence = (
             f"{listed(unmarked, 8, quote=True)} may be models. Unmarked, they shape the consensus that "
             "people are held against."

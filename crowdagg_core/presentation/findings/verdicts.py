@@ -161,6 +161,8 @@ def clusters_in_words(tree: Clustering) -> tuple[str, str]:
         f"{tree.symbol} goes from {number(first.kappa)} for {listed(first.members)} to "
         f"{number(last.kappa)} at the last merge."
     )
+    if first is last:
+        span = f"{tree.symbol} is {number(first.kappa)} for {listed(first.members)}."
     if len(tree.names) < FEWEST_FOR_CAMPS:
         return "Here is who agrees with whom.", f"{span} Camps need {FEWEST_FOR_CAMPS} annotators or more."
     if first.support is None:

@@ -99,13 +99,17 @@ class RatingsPresenter(InPanels):
     def agreement(self, data: Annotations) -> Section:
         result = reliability(data)
         form = "2,1" if data.named and len(data.rows) >= 0.5 * data.n_items * data.n_annotators else "1,1"
+        raters_each = len(data.rows) / data.n_items
+        chance = [f"Ratings given at random would have a W of about {number(1 / raters_each, 2)}."] * (
+            result.kendall_w.value is not None
+        )
         metrics = [
             ("alpha", f"Krippendorff's α, {data.scale}", result.estimates["alpha"]),
             ("icc", f"ICC({form})", result.icc[form]),
             ("kendall_w", "Kendall's W", result.kendall_w),
             ("observed", "Exactly the same rating", result.estimates["observed"]),
         ]
-        return Section("", self.agreement_in_words(result), notes=result.notes, metrics=metrics)
+        return Section("", self.agreement_in_words(result), notes=(*result.notes, *chance), metrics=metrics)
 
     def intraclass(self, data: Annotations, design: str, used: str) -> Section:
         found, form = intraclass(data), f"{design},{used}"
@@ -288,15 +292,17 @@ class RatingsPresenter(InPanels):
             charts.bars(steps, {"": table["share"]}, "Pairs of ratings", as_percent=True),
             agreement.confusion_map(pooled, ("One rating", "The other rating"), narrow=True),
         ]
-        return Section("", lead, drawn)
+        return Section("", lead, drawn, notes=(self.agreement_in_words(reliability(data))[0],))
 
     def neighbours(self, data: Annotations) -> Section:
         table = differences.neighbours(data)
-        helping = table[table["delta_alpha"] > 0].head(3) if len(table) > 1 else table.head(0)
+        # A gain within α's own standard error is as likely to be chance.
+        error = reliability(data).estimates["alpha"].standard_error or 0
+        helping = table[table["delta_alpha"] > error].head(3) if len(table) > 1 else table.head(0)
         lead = (
             "Merging these neighbours would raise α, at the cost of a distinction."
             if len(helping)
-            else "No merge of two neighbours would raise α."
+            else "No merge of two neighbours would clearly raise α."
         )
         merges = [
             Action(

@@ -25,6 +25,7 @@ from crowdagg_core.presentation.wording import counted, listed, number, percent
 from crowdagg_core.support.strings import shortened
 
 _MOST_DRAWN = 40
+_FEWEST_SWAPS = 10
 
 
 def _on_labels(data: Annotations, _seed: int) -> Iterator[Finding]:
@@ -44,6 +45,7 @@ def _on_labels(data: Annotations, _seed: int) -> Iterator[Finding]:
 class SetsPresenter(InPanels):
     title = "sets of labels"
     lacks = ("budget",)
+    instead = "Pick one label in the sidebar to see it for that label."
     quality_is = "the F1 between an answer's labels and the reference's, averaged over the answers"
     more_checks = (Check("the labels", _on_labels, has_pairs),)
 
@@ -117,6 +119,11 @@ class SetsPresenter(InPanels):
             f"That happens in {counted(top['pairs'], 'pair')} of answers, {number(top['lift'], 1)} "
             "times as often as for two unrelated labels that are disputed as much.",
         )
+        if top["pairs"] < _FEWEST_SWAPS:
+            lead = (
+                "No two labels often stand in for each other.",
+                f"The most is {counted(top['pairs'], 'pair')} of answers.",
+            )
         chart = charts.bars(
             shown["first"] + " or " + shown["second"], {"": shown["pairs"]}, "Pairs of answers", digits=0
         )

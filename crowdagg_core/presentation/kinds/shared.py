@@ -17,7 +17,7 @@ from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.model.view import View
 from crowdagg_core.presentation.export.methods_text import Citations, choices_in_words, of_the_reading
 from crowdagg_core.presentation.figures import agreement, charts, dendrogram, style
-from crowdagg_core.presentation.findings import checks, labels, verdicts
+from crowdagg_core.presentation.findings import checks, verdicts
 from crowdagg_core.presentation.findings.checks import Check
 from crowdagg_core.presentation.findings.finding import GOOD, NOTE, WARNING, Action, Finding
 from crowdagg_core.presentation.findings.judges import findings_on_models
@@ -55,6 +55,7 @@ class InPanels:
 
     title: str
     lacks: Sequence[str] = ()
+    instead = ""  # what to do in place of a page that it lacks
     item_tabs: Sequence[str] = ("Random sample", "Consensus meeting")
     units = "gold item", "gold items"
     quality_is: str  # completes "Quality is …"
@@ -77,8 +78,11 @@ class InPanels:
 
     def scores_in_words(self, result: Any) -> Lead:
         if not isinstance(result, MethodScores):
-            headline, exact = labels.methods_in_words(result)
-            return headline, f"{exact} Only exact matches count."
+            in_use = kind_of(result.data).way(result.data, method_of(result.data)).title
+            return (
+                "These methods take the answers as categories, so only exact matches count.",
+                f"The method in use is {in_use}.",
+            )
         data, rows = result.data, result.table.set_index("method")
         in_use, measure = method_of(data), result.measure
         way = kind_of(data).way(data, in_use)
@@ -101,8 +105,10 @@ class InPanels:
             real = (
                 f"a real difference ({p_value(p)})" if p < SIGNIFICANCE else "a difference that may be chance"
             )
+            same = number(rows.loc[result.baseline, measure]) == number(rows.loc[shown, measure])
             evidence.append(
-                f"{TITLES[result.baseline]} has {number(rows.loc[result.baseline, measure])}, {real}."
+                f"{TITLES[result.baseline]} has "
+                + ("the same." if same else f"{number(rows.loc[result.baseline, measure])}, {real}.")
             )
         if in_use in rows.index and not rows.loc[in_use, "like_best"]:
             evidence.append(f"{TITLES[result.best]} has {figure(result.best)}.")
@@ -137,6 +143,8 @@ class InPanels:
             f"Quality is {self.quality_is}. Against {result.reference}, it runs from "
             f"{percent(table['quality'].min())} to {percent(table['quality'].max())}."
         )
+        if result.reference != "gold" and result.data.has_gold:
+            evidence += " The gold covers under half of the answers, so it is not used here."
         first, second = table.iloc[0], table.iloc[min(1, len(table) - 1)]
         if len(table) > 1 and first["quality_low"] <= second["quality_high"]:
             return f"Nobody is clearly the best; {verdict}.", evidence

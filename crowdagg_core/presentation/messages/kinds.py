@@ -106,4 +106,8 @@ WORDS: Catalogue = {
     "panel-needs-more": (
         "A panel needs two or more models, and {items} items that all of them and a person answered."
     ),
+    "block-blanks": "A blank cell in these columns counts as not ticked.",
+    "set-empty": "{items:#item has|items have} an empty final set, which is an empty cell.",
+    "soft-shares": "For ratings, the soft labels are the shares of the ratings, whatever the method.",
+    "bad-sizes": "The numbers of raters must be 1 or more.",
 }

@@ -173,3 +173,10 @@ def test_numbers_stay_categories_with_a_notice_and_released_results_keep_their_p
     assert ca.aggregate(data).soft_labels.equals(ca.aggregate(raw, "spr").soft_labels)
     assert set(ca.rank(raw).table) < set(ca.rank(data).table)
     assert ca.rank(data).spammers == ca.rank(raw).spammers
+
+
+def test_a_steady_offset_is_not_called_below_chance_and_uneven_points_are_neighbours():
+    offset = AMOUNTS.apply(from_table(np.array([np.arange(40.0), np.arange(40.0) + 3])))
+    assert not any("below chance" in note for note in ca.reliability(offset).notes)
+    uneven = RANKS.apply(from_table(np.array([[0.0, 1, 5, 10], [1, 5, 10, 100]])))
+    assert differences.misses(uneven).query("pairs > 0")["steps_apart"].tolist() == [1]

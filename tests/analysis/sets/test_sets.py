@@ -91,3 +91,19 @@ def test_columns_of_0_and_1_are_joined_only_where_they_look_like_ticks():
         "category",
         ("p", "q", "r", "s"),
     )
+
+
+def test_renaming_or_merging_a_label_changes_it_in_every_set():
+    data = read("1,a,x|y", "1,b,y|z", "1,c,x", "2,a,z")
+    assert ca.View(renamed={"x": "y"}).apply(data).labels_in_use == ("y", "y | z", "z")
+    assert ca.aggregate(ca.View(merged=[["x", "z"]]).apply(data)).labels["label"].tolist() == ["x+z|y", "x+z"]
+
+
+def test_blanks_beside_zeros_are_gaps_and_beside_ticks_alone_they_are_no():
+    cells = np.eye(10, dtype=int)[np.arange(40) % 10].astype(str)
+    cells[5, 0] = "1"
+    ids = {"item": np.arange(40) // 2, "coder": ["ann", "bo"] * 20}
+    cells[0, 0] = ""
+    assert len(ca.read_project(pd.DataFrame(cells, columns=list("pqrstuvwxy")).assign(**ids))) == 10
+    ticks = pd.DataFrame(np.char.replace(cells, "0", ""), columns=list("pqrstuvwxy")).assign(**ids)
+    assert ca.read(ticks).to_frame()["label"][:2].tolist() == ["(none)", "q"]
