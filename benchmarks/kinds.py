@@ -1,5 +1,8 @@
 """The time to combine each kind of answer by its default method, against the time to read its file."""
 
+import os
+import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -12,6 +15,7 @@ import pandas as pd
 
 import crowdagg_core as ca
 from crowdagg_core.simulation.pairs import simulated_choices
+from tests.support.data import SHARED
 
 T = TypeVar("T")
 
@@ -75,8 +79,40 @@ def pairs() -> None:
         )
 
 
+def _whole_process(*arguments: object) -> tuple[float, int]:
+    """Its seconds and its peak memory."""
+    started = time.perf_counter()
+    process = subprocess.Popen(
+        [sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
+    _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0
+    return time.perf_counter() - started, usage.ru_maxrss
+
+
+def spans(folder: Path) -> None:
+    files, costs = [SHARED / "data/spans/ner" / name for name in ("spans.csv", "texts.csv", "truth.csv")], {}
+    for file in files:
+        table = pd.read_csv(file, dtype=str)
+        pd.concat(table.assign(item=table["item"] + f"-{copy}") for copy in range(10)).to_csv(
+            folder / file.name, index=False
+        )
+    peer = _whole_process(
+        "-c", "import sys, pandas; [pandas.read_csv(file) for file in sys.argv[1:]]", *files
+    )[0]
+    for gold, count in (("without", 2), ("with", 3)):
+        for size, own in ((1, files), (10, [folder / file.name for file in files])):
+            costs[size] = _whole_process("-m", "crowdagg_core", "aggregate", *own[:count])
+        growth = [large / small for small, large in zip(costs[1], costs[10], strict=True)]
+        print(
+            f"spans {gold} gold: {costs[1][0] / peer:.1f} times pandas' reading; ten times the data "
+            f"takes {growth[0]:.1f} times the time and {growth[1]:.1f} times the memory"
+        )
+
+
 if __name__ == "__main__":
     pairs()
     with tempfile.TemporaryDirectory() as folder:
+        spans(Path(folder))
         for make in (ratings, sets):
             combining(make, Path(folder) / "answers.csv")

@@ -1,6 +1,7 @@
 """Write the simulated samples again: `python -m sample_data.generate`."""
 
 from pathlib import Path
+from string import Formatter
 from typing import Any
 
 import numpy as np
@@ -168,6 +169,40 @@ def pairs() -> Files:
     return {"choices": simulated_choices(scores, habits, 240, 0), "truth": truth}
 
 
+def spans() -> Files:
+    """Made-up notices. One reader misses half of the names, and one takes in the word before."""
+    rng = np.random.default_rng(0)
+    names = {
+        "person": ["the mayor", "the harbour master", "a retired teacher", "the head baker"],
+        "place": ["Millbrook", "the old quay", "North Fen", "Linden Square"],
+        "group": ["Millbrook Rowing Club", "the parish council", "Fen Water", "the Linden Choir"],
+    }
+    patterns = [
+        "On Monday {person} opened a hall in {place}.",
+        "A letter from {group} reached {person} too late.",
+        "The road to {place} stays closed, says {group}.",
+    ]
+    texts, marked, truth = [], [], []
+    for item in (f"notice{number:02}" for number in range(1, 41)):
+        text, true = "", []
+        for words, label, _, _ in Formatter().parse(" ".join(rng.permutation(patterns))):
+            text += words
+            if label:
+                true.append((len(text), len(text := text + rng.choice(names[label])), label))
+        texts.append((item, text))
+        truth += [(item, *span) for span in true] * (len(texts) % 4 == 0)
+        for place, (misses, longer) in enumerate([(0.1, 0.05)] * 3 + [(0.5, 0.05), (0.1, 0.6)], 1):
+            for start, end, label in (span for span in true if rng.random() > misses):
+                start = text.rfind(" ", 0, start - 1) + 1 if rng.random() < longer else start
+                label = "place" if label == "group" and rng.random() < 0.2 else label
+                marked.append((item, f"reader {place}", start, end, label))
+    return {
+        "spans": pd.DataFrame(marked, columns=["item", "annotator", "start", "end", "label"]),
+        "texts": pd.DataFrame(texts, columns=["item", "text"]),
+        "truth": pd.DataFrame(truth, columns=["item", "start", "end", "label"]),
+    }
+
+
 def classroom() -> Files:
     """Each annotator's counts are the published ones; the pair counts are near them."""
     table = pd.read_csv(HERE / "published/classroom-distribution.csv", index_col="annotator")
@@ -205,7 +240,7 @@ def classroom() -> Files:
 
 
 if __name__ == "__main__":
-    for make in (crowd, two_schools, models, codebook, classroom, ratings, sets, pairs):
+    for make in (crowd, two_schools, models, codebook, classroom, ratings, sets, pairs, spans):
         folder = HERE / f"simulated-{make.__name__.replace('_', '-')}"
         folder.mkdir(exist_ok=True)
         for name, frame in make().items():

@@ -101,6 +101,7 @@ class ProjectReliability:
     def _row(self, question: str) -> dict[str, Any]:
         data, result, headline = self.project[question], self.results[question], self.headline(question)
         key = "alpha" if result.headline.startswith("alpha") else result.headline
+        unitizing = result.estimates.get("alpha_unitizing")
         return {
             "question": question,
             "kind": data.kind,
@@ -112,7 +113,17 @@ class ProjectReliability:
             f"{key}_low": headline.low,
             f"{key}_high": headline.high,
             **self.plain[question],
-            "standing": (key == "alpha" and standing(headline.value)) or "",
+            **(
+                {
+                    "scale": "unitizing",
+                    "alpha": unitizing.value,
+                    "alpha_low": unitizing.low,
+                    "alpha_high": unitizing.high,
+                }
+                if unitizing
+                else {}
+            ),
+            "standing": (bool(key == "alpha" or unitizing) and standing((unitizing or headline).value)) or "",
             "reason": headline.reason or "",
         }
 

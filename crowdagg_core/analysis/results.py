@@ -263,6 +263,17 @@ def estimate_of(value: float, errors: Array, low: float = -np.inf, high: float =
     return Estimate(float(value), error, max(low, value - margin), min(high, value + margin))
 
 
+def correlation(rho: float, items: int) -> Estimate:
+    """With Fisher's interval, widened for ranks."""
+    if not np.isfinite(rho) or items < 5:
+        return Estimate(float(rho) if np.isfinite(rho) else None)
+    z, margin = (
+        np.arctanh(np.clip(rho, 1 / items**2 - 1, 1 - 1 / items**2)),
+        Z95 * np.sqrt((1 + rho**2 / 2) / (items - 3)),
+    )
+    return Estimate(rho, None, float(np.tanh(z - margin)), max(rho, float(np.tanh(z + margin))))
+
+
 def folds_of(items: Array, seed: int) -> list[Array]:
     return np.array_split(np.random.default_rng(seed).permutation(items), min(FOLDS, len(items)))
 

@@ -8,6 +8,7 @@ import pandas as pd
 import crowdagg_core as ca
 from crowdagg_core.analysis.agreement.breakdowns import level_table
 from crowdagg_core.analysis.agreement.two_annotators import offered_coefficients
+from crowdagg_core.analysis.clustering.measures import span_f1_of_pairs
 from crowdagg_core.analysis.projects import ProjectReliability, for_each_question
 from crowdagg_core.analysis.ratings.differences import limits_of_pairs
 from crowdagg_core.cli.inputs import Inputs
@@ -31,6 +32,8 @@ class Extras:
 
     def of(self, given: Inputs, data: ca.Annotations) -> dict[str, pd.DataFrame]:
         extra = {}
+        if data.kind == "span":
+            return {"pairs": span_f1_of_pairs(data, None).table} if self.pairs else {}
         if self.levels:
             extra["levels"] = level_table(given.at_every_level(data.question))
         if self.groups:

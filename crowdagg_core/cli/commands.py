@@ -9,6 +9,7 @@ import typer
 import crowdagg_core as ca
 from crowdagg_core.analysis.aggregation import METHODS, Aggregation, method_named
 from crowdagg_core.analysis.kinds import TITLES, method_of
+from crowdagg_core.analysis.label_counts import label_counts
 from crowdagg_core.analysis.ratings.scoring import by_raters
 from crowdagg_core.cli import launcher
 from crowdagg_core.cli.agreement import Extras, show_agreement
@@ -19,6 +20,7 @@ from crowdagg_core.cli.output import Output
 from crowdagg_core.cli.projects import show_projects
 from crowdagg_core.io.reading import ReadOptions
 from crowdagg_core.io.reading.adding import add_files
+from crowdagg_core.presentation.export.spans import spans_file
 from crowdagg_core.presentation.export.tables import merges_shown
 from crowdagg_core.presentation.findings import verdicts
 from crowdagg_core.presentation.findings.budget import budget_in_words
@@ -162,14 +164,15 @@ def add(
 
 
 def _inspected(data: ca.Annotations) -> dict[str, Any]:
-    totals = pd.Series(data.counted_rows.label).value_counts().sort_index()
+
     return {
         "format": data.format,
         "items": data.n_items,
         "annotators": data.n_annotators,
         "annotations": data.n_annotations,
         "gold_items": data.n_gold,
-        "labels": dict(zip(data.categories.named(totals.index.to_numpy()), totals.tolist(), strict=True)),
+        "labels": label_counts(data),
+        **({"spans": sum(label_counts(data).values())} if data.kind == "span" else {}),
         "notices": [notice.text for notice in data.notices],
     }
 
@@ -189,6 +192,9 @@ def aggregate(
     ] = None,
     settings: Annotated[str | None, typer.Option(metavar="A=1,B=2", help="The method's settings.")] = None,
     soft: Annotated[bool, _flag("--soft", "Give a probability per category.")] = False,
+    form: Annotated[
+        str | None, typer.Option("--as", metavar="FORM", help="For spans: jsonl, bio or label-studio.")
+    ] = None,
 ) -> None:
     """Give one label per item, as CSV; of several questions, a column for each."""
     try:
@@ -200,11 +206,18 @@ def aggregate(
         raise CrowdaggError("--settings takes name=number, such as tolerance=0.") from None
     if given.several and not soft:
         final = ca.aggregate(given.project, method, seed=given.seed, **_checked(method, values))
+        given.output.notices(
+            Message("not-in-wide-table", question=q)
+            for q, own in final.results.items()
+            if own.per_item is None
+        )
         given.output.notices(f"{name}: {_method_note(result)}" for name, result in final.results.items())
         return given.output.show(labels := final.labels, table=labels)
     chosen = method or method_of(given.data)
     result = ca.aggregate(given.data, chosen, seed=given.seed, **_checked(chosen, values))
     given.output.notices([_method_note(result)])
+    if form:
+        return given.output.write(spans_file(given.data, form, result))
     given.output.notices(
         [Message("soft-shares")] * (soft and given.data.kind == "rating" and chosen not in METHODS)
     )

@@ -63,6 +63,7 @@ _VIEW = {
     "exclude": ("A,B", "Annotators to leave out."),
     "models": ("A,B", "Annotators that are models."),
     "include_models": (None, "Count the models with the people."),
+    "forgive_edges": (None, "Take spaces and punctuation off the edges of spans."),
     "score_rulings": (None, "Count a workspace's rulings in accuracy scores."),
     "undecided_as_wrong": (None, "In sentences and text tables, count a tie as wrong and not in part."),
 }
@@ -85,6 +86,8 @@ class Inputs:
         return self.project.first
 
     def note_exact_matches(self) -> None:
+        if self.data.kind in ("pair", "span"):
+            raise CrowdaggError(Message("choice-of-other-kind", kind=self.data.kind))
         if self.data.kind != "category":
             self.output.notices([Message("exact-matches")])
 
@@ -251,6 +254,7 @@ def _view(saved: View, raw: Annotations, given: dict[str, Any]) -> View:
         "member",
         "include_models",
         "score_rulings",
+        "forgive_edges",
     )
     view = replace(saved, **{name: given[name] for name in single if given[name]})
 

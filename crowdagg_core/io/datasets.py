@@ -88,6 +88,11 @@ SAMPLES = {
         "simulated-pairs",
         view=View(models=("good model", "left-leaning model")),
     ),
+    "spans": Sample(
+        "Names in notices",
+        "Five readers mark people, places and groups in 40 made-up texts.",
+        "simulated-spans",
+    ),
 }
 
 
@@ -125,7 +130,7 @@ def load_dataset(name: str) -> Annotations:
         - "classroom": 26 annotators label arguments in 23 texts, with a scheme of levels.
         - "models": five people beside three models.
         - "codebook": three coders answer ten questions. This gives the first; `open_dataset` gives all.
-        - "ratings", "sets", "pairs": a sample of each of these kinds of answer.
+        - "ratings", "sets", "pairs", "spans": a sample of each of these kinds of answer.
 
     Returns
     -------

@@ -364,6 +364,8 @@ class Annotations:
 
     def require_categories(self, analysis: str) -> None:
         """Refuse an analysis whose tables grow with the square of the categories, where that has no use."""
+        if self.kind == "span":
+            raise CrowdaggError(Message("not-for-spans", analysis=analysis))
         if not self.is_categorical:
             raise CrowdaggError(
                 Message("needs-categories", analysis=analysis, categories=len(self.categories))

@@ -79,6 +79,8 @@ class View:
         Whether sentences and charts give an undecided item its share of the credit, or count it as wrong.
     sample : sequence of str
         Items that were drawn at random. Rulings on them count as gold, once there are 20 or all have one.
+    forgive_edges : bool
+        Whether spaces and punctuation at the edges of spans are taken off.
 
     Examples
     --------
@@ -112,6 +114,7 @@ class View:
     settings: tuple[tuple[str, tuple[tuple[str, float], ...]], ...] = ()
     ties_split: bool = True
     sample: tuple[str, ...] = ()
+    forgive_edges: bool = False
 
     def __post_init__(self) -> None:
         for name in _NAMES:

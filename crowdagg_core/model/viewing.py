@@ -1,5 +1,6 @@
 """The steps by which a view turns raw data into the data that analyses see."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
@@ -14,6 +15,7 @@ from crowdagg_core.model.notices import Notice
 from crowdagg_core.model.rulings import Lens, Translation, apply_rulings, with_sample_as_gold
 from crowdagg_core.model.scales import ORDERED_SCALES, UnsaidScale, kind_on, on_scale, scale_for_ratings
 from crowdagg_core.model.scheme import Scheme
+from crowdagg_core.model.spans import with_edges_forgiven
 from crowdagg_core.model.spelling import Vocabulary
 from crowdagg_core.support.arrays import renumbering
 from crowdagg_core.support.errors import CrowdaggError
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
     from crowdagg_core.model.view import View
 
 
+_SPANS = re.compile(r"\(none\)|\{?\d+-\d+ .+", re.S)
 _SETTLED_BY_A_SCALE = ("numbers-as-categories", "continuous-labels", "unused-gold-labels")
 
 
@@ -39,6 +42,7 @@ def unruled(raw: Annotations, view: "View") -> Unruled:
     if view.kind == "set" and not raw.categories.are_sets:
         raw = replace(raw, categories=replace(raw.categories, are_sets=True))
     data = _choose_annotators(_clean(raw, view), view, raw)
+    data = with_edges_forgiven(data) if view.forgive_edges and data.kind == "span" else data
     bare, given = raw.n_items - data.n_items, data.categories
     if view.gaps_as_category:
         data, bare = recoding.fill_gaps(data), 0
@@ -59,7 +63,9 @@ def unruled(raw: Annotations, view: "View") -> Unruled:
         or view.member
         or view.level
         or view.order
-        or (raw.kind == "pair" and (view.merged or view.renamed or view.missing))
+        or view.merged
+        or view.renamed
+        or view.missing
     ):
         raise CrowdaggError(Message("choice-of-other-kind", kind=raw.kind))
     if assumed := view.kind == "rating" and scale not in ORDERED_SCALES:
@@ -97,6 +103,8 @@ def _new_labels(data: Annotations, view: "View") -> list[str]:
     """A ruling can be an amount, or a set of known labels, that no annotator gave."""
     known = data.categories
     labels = list({r[1]: None for r in view.rulings if r.lens == view.lens and r[1] not in known.codes})
+    if data.kind == "span":
+        return [label for label in labels if _SPANS.fullmatch(label)]
     if not labels or not (data.kind == "set" or (data.scale in ("interval", "ratio") and not known.declared)):
         return []
     spelt = Vocabulary(known.names)

@@ -147,7 +147,17 @@ TERMS = {
     "mae": _figure("Mean error", "The mean distance, without its sign."),
     **{
         f"{measure}_{end}": _figure(title, _INTERVAL)
-        for measure in ("rmse", "mae", "f1", "offset", "reliability", "spearman", "with_people", "ceiling")
+        for measure in (
+            "rmse",
+            "mae",
+            "f1",
+            "offset",
+            "reliability",
+            "spearman",
+            "with_people",
+            "ceiling",
+            "span_f1",
+        )
         for end, title in (("low", "Lower 95%"), ("high", "Upper 95%"))
     },
     "spearman": _figure("Spearman's ρ", "How alike the two orders are: 1 is the same, and 0 unrelated."),
@@ -187,6 +197,17 @@ TERMS = {
     "ceiling": _figure("Human ceiling", "The same figure for a person against the other people."),
     "more_items": _figure("More items needed", "About how many more items people must label to tell.", 0),
     "kendall_tau": _figure("Kendall's τ", "How alike the model's order and the people's are: 1 is the same."),
+    "span_f1": _figure("Span F1", "Twice the identical spans, over the spans of both sides."),
+    "overlap_f1": _figure("Overlap F1", "As span F1, but spans of one label match if they overlap."),
+    "alpha_unitizing": _figure(
+        "Unitizing α",
+        "Krippendorff's α for spans. Unlike F1 it corrects for chance, and long spans count more.",
+    ),
+    "f1_with_the_vote": _figure("F1 with the vote"),
+    "characters_longer": _figure("Characters longer", "Than the reference's span, where the two overlap.", 1),
+    "not_marked_so": _plain(
+        "Not marked so", "Readers of those places who marked other boundaries, or nothing."
+    ),
     "paired_items": _plain("Items with two labels"),
     "share": _share("Share"),
     "share_low": _share("Lower 95%", _INTERVAL),

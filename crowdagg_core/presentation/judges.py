@@ -4,7 +4,7 @@ import pandas as pd
 
 from crowdagg_core.analysis.annotators import alt_test
 from crowdagg_core.analysis.judges import systems, together
-from crowdagg_core.analysis.judges.verdicts import CAN, departures, judges, labels_held
+from crowdagg_core.analysis.judges.verdicts import CAN, departures, judges
 from crowdagg_core.analysis.projects import for_each_question
 from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.model.project import Project, table_of
@@ -34,9 +34,7 @@ def panels(project: Project, question: str) -> list[Panel]:
     if data.kind != "pair" and (columns := systems.system_columns(project)):
         choices = [Choice.among("The column of systems", columns)]
         choices += (
-            []
-            if data.kind == "rating"
-            else [Choice.among("Score by the label", list(labels_held(data)[0][::-1]))]
+            [] if data.kind == "rating" else [Choice.among("Score by the label", systems.labels_by_use(data))]
         )
         found.append(Panel("Systems", _systems, choices))
     return found
@@ -167,7 +165,7 @@ def _options(asked: Asked) -> Section:
     )
 
 
-def systems_in_words(result: systems.Systems) -> tuple[str, str]:
+def systems_in_words(result: systems.Systems, label: str | None = None) -> tuple[str, str]:
     tied, top = result.like_best, result.table.iloc[0]
     headline = f"By the people, '{shortened(tied[0])}' is the best of {counted(len(result.table), 'system')}."
     if len(tied) > 1:
@@ -175,6 +173,12 @@ def systems_in_words(result: systems.Systems) -> tuple[str, str]:
             f"By the people, {len(tied)} systems are too close to tell apart at the top: "
             f"{listed(tied, 6, quote=True)}."
         )
+    if label is not None:  # nothing says that more of a label is better
+        most = (
+            f"{listed(tied, 6, quote=True)} {'gets' if len(tied) == 1 else 'get'} "
+            f"'{shortened(label, 30)}' most often"
+        )
+        headline = f"From the people, {most}" + (", and cannot be told apart." if len(tied) > 1 else ".")
     evidence = f"'{shortened(top['system'])}' scores {with_interval(top['score'], top['low'], top['high'])}."
     if len(known := result.judges.dropna(subset="kendall_tau")):
         evidence += (
@@ -187,13 +191,18 @@ def systems_in_words(result: systems.Systems) -> tuple[str, str]:
 def _systems(asked: Asked, column: str, label: str | None = None) -> Section:
     result = systems.systems(asked[0], asked[1], column, label)
     table = result.table.head(charts.MOST_ROWS)
-    score = "The people's mean rating" if label is None else f"The people's share of '{shortened(label, 30)}'"
+    score = (
+        "The people's mean rating" if label is None else f"The people's '{shortened(label, 30)}' per answer"
+    )
     colours = [style.GREEN if name in result.like_best else style.BLUE for name in table["system"]]
     chart = charts.intervals(
         table["system"], table[["score", "low", "high"]], f"{score}, with 95% interval", colours=colours
     )
     section = Section(
-        "", systems_in_words(result), [chart], notes=("The tests take each system's items as independent.",)
+        "",
+        systems_in_words(result, label),
+        [chart],
+        notes=("The tests take each system's items as independent.",),
     )
     return section.add_table("Each model's order of the systems", result.judges).add_table(
         "Systems", result.table

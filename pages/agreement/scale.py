@@ -25,6 +25,10 @@ _MEANINGS = {
 
 
 def scale_button(data: Annotations) -> None:
+    if data.kind == "span":
+        st.toggle("Forgive spaces and punctuation at the edges of spans", **controls.bound("forgive_edges"))
+    if data.kind in ("pair", "span"):
+        return
     with st.popover(f"Scale: {headline_scale(data)}", icon=":material/straighten:"), st.container(width=420):
         scale_form()
 

@@ -3,9 +3,11 @@ import streamlit as st
 from crowdagg_core import reliability, report
 from crowdagg_core.analysis.kinds import kind_of
 from crowdagg_core.io.workspace import SUFFIX
+from crowdagg_core.presentation.export import spans
 from crowdagg_core.presentation.export.snippet import project_snippet, python_snippet
 from crowdagg_core.presentation.export.tables import EXPORTS, check_fits_sheet, export_file, wide_labels_file
 from crowdagg_core.presentation.findings.labels import method_with_settings, methods_by_question
+from crowdagg_core.support.messages import Message
 from crowdagg_core.support.strings import shortened
 from pages.agreement.all_questions import table_downloads
 from pages.data import sending_back
@@ -28,6 +30,11 @@ def all_questions() -> None:
             size=1.1,
         )
         say(methods_by_question(visitor.project), quiet=True)
+        show.notes(
+            Message("not-in-wide-table", question=q)
+            for q, own in visitor.project.items()
+            if own.kind in ("pair", "span")
+        )
         with st.container(horizontal=True):
             for suffix, program in (("csv", "CSV"), ("xlsx", "Excel")):
                 title = f"Labels of all questions, as {program}"
@@ -67,7 +74,11 @@ def one_question() -> None:
             if kind == "xlsx":
                 check_fits_sheet(data.n_items)
             with st.container(horizontal=True):
+                for form, (title, file, _) in spans.FORMS.items() if data.kind == "span" else ():
+                    offer(title, file, spans.spans_file, data, form)
                 for table, title in EXPORTS.items():
+                    if table == "soft-labels" and data.kind in ("pair", "span"):
+                        continue
                     offer(
                         title,
                         f"{table}.{kind}",

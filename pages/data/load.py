@@ -76,7 +76,12 @@ with st.container():
 
 with show.tab(
     "load",
-    ["Preview and audit", "Gold and attributes", "Choices", "Levels"],
+    [
+        "Preview and audit",
+        "Gold and attributes",
+        "Choices",
+        *["Levels"] * (data.kind not in ("pair", "span")),
+    ],
 ) as tab:
     if tab == "Preview and audit":
         left, right = st.columns([3, 2], gap="large")

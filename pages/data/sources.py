@@ -20,8 +20,13 @@ def files() -> None:
         loading.receive_files,
         accept_multiple_files=True,
     )
+    with st.popover("A whole folder, such as brat's", icon=":material/folder:"):
+        loading.uploader(
+            "Its files keep their paths.", "folder", loading.receive_folder, accept_multiple_files="directory"
+        )
     say(
-        "Spreadsheets (CSV, TSV, xlsx, xls, ods), JSON, Parquet, zip and saved workspaces. "
+        "Spans from brat, INCEpTION and CoNLL. Spreadsheets (CSV, TSV, xlsx, xls, ods), JSON, "
+        "Parquet, zip and saved workspaces. "
         "Exports of Label Studio, MTurk, "
         "Prodigy, Argilla, doccano, Toloka, Appen, Zooniverse, Google Forms and Qualtrics go in as they are.",
         quiet=True,

@@ -15,6 +15,7 @@ from crowdagg_core.presentation.wording import listed
 from crowdagg_core.support.strings import shortened
 from pages.labels import ruling
 from pages.labels.media import media_of
+from pages.labels.spans import text_and_disputes
 from pages.session import drawn
 from pages.session.store import me
 from pages.widgets import controls, show
@@ -51,10 +52,7 @@ def review(data: Annotations, rows: pd.DataFrame, name: str, *about: object, in_
             say("Every item in this list has a ruling. Tick a row to look at one again.")
         else:
             _card(data, item, rows, place, key, in_order)
-        done = (
-            f"Item {shortened(place.last[0])} is ruled '{shortened(place.last[1])}'. " if place.last else ""
-        )
-        say(done + "Undo takes back a ruling.", quiet=True)
+        say(_confirmed(data, place.last) + "Undo takes back a ruling.", quiet=True)
 
     def tick() -> None:
         for row in st.session_state[table_key]["selection"]["rows"]:
@@ -66,6 +64,14 @@ def review(data: Annotations, rows: pd.DataFrame, name: str, *about: object, in_
     show.table(rows, name, columns, on_select=tick, selection_mode="single-row", key=table_key)
 
 
+def _confirmed(data: Annotations, last: Ruling | None) -> str:
+    if last is None:
+        return ""
+    if data.kind == "span":
+        return f"Your ruling on item {shortened(last[0])} is kept. "
+    return f"Item {shortened(last[0])} is ruled '{shortened(last[1])}'. "
+
+
 def _card(data: Annotations, item: str, rows: pd.DataFrame, place: Place, key: str, in_order: bool) -> None:
     view, items = me().view, rows["item"].tolist()
     card, at = card_of(data, item, me().workspace.project.item_columns), items.index(item)
@@ -73,12 +79,12 @@ def _card(data: Annotations, item: str, rows: pd.DataFrame, place: Place, key: s
     # Every key names the item, so that a late second click cannot rule on the next one.
     own = f"{key} {item}"
 
-    def rule(label: str) -> None:
+    def rule(label: str, *, stay: bool = False) -> None:
         given = Ruling(item, label, view.lens, st.session_state.get(f"note {own}", "").strip())
         controls.add(rulings=[given])
         if not me().problem:
             place.last = given
-            place.go_to(next_unruled(rows, item))
+            place.go_to(item if stay else next_unruled(rows, item))
 
     def renote() -> None:
         if earlier:
@@ -103,11 +109,13 @@ def _card(data: Annotations, item: str, rows: pd.DataFrame, place: Place, key: s
             "Note",
             earlier.note if earlier else "",
             key=f"note {own}",
-            placeholder="A note; then click a label",
+            placeholder="A note; then click to rule",
             label_visibility="collapsed",
             on_change=drawn.as_drawn(renote),
             width=240,
         )
+    if data.kind == "span":
+        return text_and_disputes(data, card, rule, own)
     media_of(card)
     st.html(_described(card, data.named) + _on_the_scale(card))
 

@@ -10,6 +10,7 @@ from crowdagg_core.analysis.review.cards import Card
 from crowdagg_core.analysis.review.listing import labels_for_ruling
 from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.model.categories import set_named
+from pages.labels.spans import by_spans
 from pages.session import drawn
 from pages.session.store import me
 from pages.widgets.text import literal
@@ -88,4 +89,10 @@ def _buttons(labels: list[str], ruled: str, rule: Rule, own: str) -> None:
         )
 
 
-WAYS = {"label": by_label, "point": by_point, "number": by_number, "ticks": by_ticks}
+WAYS: dict[str, Callable[..., None]] = {
+    "label": by_label,
+    "point": by_point,
+    "number": by_number,
+    "ticks": by_ticks,
+    "spans": by_spans,
+}

@@ -9,6 +9,7 @@ import streamlit as st
 from crowdagg_core.io.datasets import open_dataset
 from crowdagg_core.io.reading import LAYOUTS, Reading, ReadOptions, Source
 from crowdagg_core.io.reading.inputs import side_table_role
+from crowdagg_core.io.reading.sources import is_clutter
 from crowdagg_core.io.workspace import Workspace
 from crowdagg_core.io.workspace.rereading import carried_over
 from crowdagg_core.presentation.export.meeting_sheet import is_sheet
@@ -53,6 +54,10 @@ def receive_files(sources: tuple[Source, ...]) -> None:
     before = visitor.upload or visitor.attempt
     visitor.earlier_files = before if before and before.sources and not before.is_workspace else None
     visitor.attempt = Upload(sources)
+
+
+def receive_folder(sources: tuple[Source, ...]) -> None:
+    receive_files(tuple(replace(source, bundled=True) for source in sources if not is_clutter(source.name)))
 
 
 def receive_side(role: str, source: Source, upload: Upload | None = None) -> None:

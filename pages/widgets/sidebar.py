@@ -76,7 +76,7 @@ def _data_card(visitor: Visitor) -> None:
             format_func=level_name,
             **controls.bound("level", lambda level: _with_its_scale(level=level)),
         )
-    if visitor.raw.categories.are_sets:
+    if visitor.raw.categories.are_sets and visitor.raw.kind != "span":
         members = [None, *visitor.raw.categories.all_members[:1_000]]
         shown = controls.bound("member", lambda member: _with_its_scale(member=member))
         st.selectbox(
@@ -92,6 +92,7 @@ def _data_card(visitor: Visitor) -> None:
         (f"Models: {listed(view.models, 3)}", view.models, {"models": ()}),
         (f"Scale: {view.scale}", view.scale != "nominal", {"scale": "nominal"}),
         (f"Read as: {view.kind}", view.kind, {"kind": None}),
+        ("Edges of spans are forgiven", view.forgive_edges, {"forgive_edges": False}),
         ("Gaps count as '?'", view.gaps_as_category, {"gaps_as_category": False}),
         (f"No answer: {listed(view.missing, 3)}", view.missing, {"missing": ()}),
         (f"Renamed: {listed((old for old, _ in view.renamed), 3)}", view.renamed, {"renamed": ()}),

@@ -43,3 +43,33 @@ def test_from_summevals_file_to_each_judges_verdict_and_the_order_of_systems(vis
         sum("stand in" in text or "more item" in text or "cannot be told" in text for text in verdicts) == 6
     )
     visit.tab("Systems").sees("too close to tell apart at the top: 'M22', 'M23', 'M0'")
+
+
+def test_from_a_brat_folder_to_a_ruled_span_in_the_download(visitor, tmp_path):
+    text = "😀 <b>Ellen</b> in 北京 says שלום"
+    for reader, words in (
+        ("ann", ["Ellen", "北京"]),
+        ("bo", ["Ellen", "北京"]),
+        ("cy", ["Ellen", "北京", "שלום"]),
+        ("di", []),
+    ):
+        (folder := tmp_path / "brat" / reader).mkdir(parents=True)
+        (folder / "d.txt").write_text(text)
+        lines = (f"T{n}\tX {text.index(w)} {text.index(w) + len(w)}\t{w}\n" for n, w in enumerate(words))
+        (folder / "d.ann").write_text("".join(lines))
+    visit = (
+        visitor("/load")
+        .click("A whole folder")
+        .upload(tmp_path / "brat", nth=1)
+        .sees("from 4 annotators on 1 item")
+    )
+    walk(visit)
+    drawn = visit.open("Items").page.locator(".marked-text")
+    assert (drawn.inner_text(), drawn.locator("span").all_inner_texts()) == (text, ["Ellen", "北京", "שלום"])
+    visit.option("‘שלום’").sees("Your ruling on item d is kept")
+    table = pd.read_csv(io.BytesIO(visit.open("Export").download("Final labels")))
+    assert [text[start:end] for start, end in zip(table["start"], table["end"], strict=True)] == [
+        "Ellen",
+        "北京",
+        "שלום",
+    ]

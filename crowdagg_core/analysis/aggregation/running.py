@@ -29,6 +29,10 @@ OF_OTHER_KINDS = (
     "win-rate",
     "bradley-terry",
     "weighted-bradley-terry",
+    "token-vote",
+    "span-vote",
+    "sequence-model",
+    "weighted-span-vote",
 )
 
 

@@ -56,6 +56,14 @@ def nominal_disagreement(data: Annotations) -> Array:
     return Nominal().within(data.counts)
 
 
+def without_a_first_option(data: Annotations, totals: Array) -> Array:
+    """Which option of a pair is A is only a matter of names, so chance favours neither. Changed in place."""
+    if data.kind == "pair":
+        two = [data.categories.codes[name] for name in (OPTION_A, OPTION_B)]
+        totals[..., two] = totals[..., two].mean(axis=-1, keepdims=True)
+    return totals
+
+
 def _within(data: Annotations, distance: Distance) -> Array:
     return nominal_disagreement(data) if isinstance(distance, Nominal) else distance.within(data.counts)
 
@@ -78,7 +86,9 @@ class ItemAgreement:
 
     @cached_property
     def prevalence(self) -> Array:
-        return (1 / self.data.labels_per_item) @ self.data.counts / self.data.n_items
+        return without_a_first_option(
+            self.data, (1 / self.data.labels_per_item) @ self.data.counts / self.data.n_items
+        )
 
     def _corrected(self, chance: Array, reason: str, floor: float = -np.inf) -> Coefficient:
         """`chance` is each category's agreement by chance."""
@@ -137,9 +147,7 @@ def _alpha(data: Annotations, counts: Sparse, size: Array, scale: str | Distance
     if not paired.any():
         return Coefficient(undefined(NO_PAIRS))
     totals = paired.astype(float) @ counts
-    if data.kind == "pair":  # which option is A is only a matter of names, so chance favours neither
-        two = [data.categories.codes[name] for name in (OPTION_A, OPTION_B)]
-        totals[two] = totals[two].mean()
+    totals = without_a_first_option(data, totals)
     scale = scale or data.scale
     distance = scale_distance(data, scale, totals) if isinstance(scale, str) else scale
     labels = float(totals.sum())

@@ -12,6 +12,7 @@ from crowdagg_core.analysis.inference import benjamini_yekutieli
 from crowdagg_core.analysis.similarity import alike, to_all
 from crowdagg_core.model.annotations import Annotations, Rows
 from crowdagg_core.model.building import only_annotators
+from crowdagg_core.model.categories import TIE
 from crowdagg_core.model.scales import ORDERED_SCALES
 from crowdagg_core.support.arrays import Array, cell_rows, ratio, tally
 from crowdagg_core.support.errors import CrowdaggError
@@ -105,7 +106,9 @@ def alt_test(data: Annotations, epsilon: float = 0.2) -> AltTest:
     assert data.models is not None
     labels = data.model_rows or Rows(*np.zeros((3, 0), np.int32))
     totals = data.label_totals * (np.arange(len(data.categories)) != data.categories.gap)
-    commonest, rows, recalls, warnings = int(totals.argmax()), [], [], []
+    rows, recalls, warnings = [], [], []
+    # Of a pair's answers, only a tie is the same thing on every item.
+    commonest = data.categories.codes[TIE] if data.kind == "pair" else int(totals.argmax())
     plurality = _clear_plurality(data)
     answered = np.bincount(data.rows.item, data.rows.label != data.categories.gap)
     for code, model in enumerate(data.models.names):

@@ -6,10 +6,21 @@ from functools import partial
 
 import numpy as np
 
+from crowdagg_core.analysis.agreement.coefficients import without_a_first_option
 from crowdagg_core.analysis.agreement.distances import membership, scale_distance
-from crowdagg_core.analysis.agreement.overlap import PAIRS, crossed, pair_tables, pooled_kappa
+from crowdagg_core.analysis.agreement.overlap import (
+    LABELS,
+    PAIRS,
+    comparable,
+    crossed,
+    pair_tables,
+    pooled_kappa,
+    rows_of,
+)
+from crowdagg_core.analysis.agreement.two_annotators import Pairwise
+from crowdagg_core.analysis.spans.marks import spans_of
 from crowdagg_core.model.annotations import Annotations, Rows
-from crowdagg_core.support.arrays import Array, ratio, rows_table
+from crowdagg_core.support.arrays import Array, ratio, rows_table, tally
 
 
 @dataclass(frozen=True)
@@ -27,11 +38,20 @@ def measure_of(data: Annotations) -> Measure:
         scale = "ordinal" if data.scale == "ordinal" else "interval"
         points = scale_distance(data, scale, data.label_totals).values  # type: ignore[attr-defined]
         return _of_vectors((points - np.average(points, weights=data.label_totals))[:, None])
+    if data.kind == "span":
+        return Measure(
+            "F1", 3, partial(_span_tables, data), lambda table: ratio(table[..., 1], table[..., PAIRS])
+        )
     if data.kind == "set":
         return replace(_of_vectors(membership(data.categories).toarray()), symbol="α over all labels")
     data.require_categories("Clustering")
     k = len(data.categories)
-    return Measure("κ", k + 2, lambda rows, n, block=None: pair_tables(rows, n, k, block), pooled_kappa)
+
+    def tables(rows: Rows, n: int, block: Array | None = None) -> Array:
+        without_a_first_option(data, (table := pair_tables(rows, n, k, block))[..., LABELS])
+        return table
+
+    return Measure("κ", k + 2, tables, pooled_kappa)
 
 
 def _of_vectors(vectors: Array) -> Measure:
@@ -70,3 +90,35 @@ def _pooled_alpha(table: Array) -> Array:
         - (1 - ratio(0.5, table[..., PAIRS], 0))
         * ratio(squares - 2 * products, np.where(by_chance > 1e-9 * squares, by_chance, 0))
     ).round(12)
+
+
+def _span_tables(data: Annotations, rows: Rows, n: int, block: Array | None = None) -> Array:
+    """The sums are: the spans of both on the texts that both read, those that match, and the texts."""
+    blocks = 1 if block is None else int(block.max()) + 1
+    owner = rows.annotator if block is None else block[rows.item] * n + rows.annotator
+    spans, row = spans_of(data, rows.item, rows.label)
+    distinct, which = spans.distinct()
+    marked = tally(which, owner[row], (len(distinct), blocks * n)).T @ tally(
+        which, rows.annotator[row], (len(distinct), n)
+    )
+    read = rows_table(rows.item, rows.annotator, n)
+    own, texts = (
+        crossed(rows_table(rows.item, owner, blocks * n, weights), read).reshape(blocks, n, n)
+        for weights in (np.bincount(row, minlength=len(rows)) * 1.0, None)
+    )
+    table = np.stack(
+        [own + own.transpose(0, 2, 1), 2 * marked.toarray().reshape(blocks, n, n), texts], axis=-1
+    )
+    table[:, np.arange(n), np.arange(n)] = 0
+    return table
+
+
+def span_f1_of_pairs(data: Annotations, most: int | None) -> Pairwise:
+    codes = comparable(data, most, 3)
+    table = _span_tables(data, rows_of(data, codes), len(codes))[0]
+    return Pairwise(
+        "span_f1",
+        data.annotators.take(codes).names,
+        ratio(table[..., 1], table[..., PAIRS]),
+        table[..., 2].astype(int),
+    )

@@ -34,6 +34,11 @@ def system_columns(project: Project) -> list[str]:
     ]
 
 
+def labels_by_use(data: Annotations) -> list[str]:
+    labels, holds = labels_held(data)
+    return [labels[place] for place in np.argsort(-(data.label_totals @ holds), kind="stable")]
+
+
 @dataclass(frozen=True, eq=False)
 class Systems:
     table: pd.DataFrame  # system, items, score, low, high, rank, and the ranks that it cannot be told from
@@ -56,7 +61,7 @@ def systems(project: Project, question: str, column: str, label: str | None = No
         value, by_item = points(data), item_means(people)
     else:
         labels, holds = labels_held(data)
-        value = np.append(holds[:, [list(labels).index(label or labels[-1])]].toarray(), np.nan)
+        value = np.append(holds[:, [list(labels).index(label or labels_by_use(data)[0])]].toarray(), np.nan)
         by_item = people.counts @ value[:-1] / people.labels_per_item
 
     def scores(values: Array, usable: Array) -> tuple[Array, Array, Array]:

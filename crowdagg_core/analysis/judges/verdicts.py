@@ -16,14 +16,16 @@ from crowdagg_core.analysis.pairs.bradley_terry import bradley_terry
 from crowdagg_core.analysis.pairs.comparisons import choices, choices_in, options_of
 from crowdagg_core.analysis.ratings.scoring import spearman
 from crowdagg_core.analysis.ratings.values import item_means, item_squares, others_mean, points, ratings
-from crowdagg_core.analysis.results import estimate_of, means_by
+from crowdagg_core.analysis.results import correlation, estimate_of, means_by
 from crowdagg_core.analysis.review.listing import item_table
+from crowdagg_core.analysis.spans.marks import span_labels, spans_of
 from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.support import progress
-from crowdagg_core.support.arrays import Array, Sparse, ratio
+from crowdagg_core.support.arrays import Array, Sparse, ratio, tally
 from crowdagg_core.support.messages import Message
 
-CAN, CANNOT, OPEN = "can stand in", "cannot stand in", "too early to tell"
+CAN, CANNOT, OPEN = "can stand in", "cannot stand in", "not settled"
+_NO_BETTER = 0.02  # in advantage
 _OVERUSE = 0.05  # of the answers
 _OFFSET = 0.1  # standard deviations of the people's ratings
 _MOST_MORE = 10  # times the items so far; beyond, the model is too near the line for any budget
@@ -49,7 +51,7 @@ class Judges:
         - offset (float): for ratings, its mean distance above the people's mean.
         - bias (str): what it does more than the people, if anything is confirmed.
         - winning_rate, advantage (float): from `alt_test`.
-        - verdict (str): "can stand in", "cannot stand in" or "too early to tell".
+        - verdict (str): "can stand in", "cannot stand in" or "not settled".
         - more_items (float): about how many more items people must label to tell; NaN if no number would do.
 
     warnings : tuple of str
@@ -107,21 +109,16 @@ def judges(data: Annotations, epsilon: float = 0.2) -> Judges:
     table = table.astype(dict.fromkeys(table.columns.drop(["model", "items", "bias", "verdict"]), float))
     measure = {"rating": "spearman", "set": "f1", "span": "f1"}.get(data.kind, "same")
     table = table.sort_values("with_people", ascending=False, kind="stable", ignore_index=True)
-    return Judges(bench.people.annotators.names, measure, epsilon, table, test.warnings)
+    warnings = [note for note in test.warnings if getattr(note, "code", "") != "constant-passes"]
+    warnings += [Message("constant-passes-too")] * (len(warnings) < len(test.warnings))
+    warnings += [Message("one-person")] * (bench.people.n_annotators < 2)
+    return Judges(bench.people.annotators.names, measure, epsilon, table, tuple(warnings))
 
 
 def _mean(values: Array, low: float = -np.inf, high: float = np.inf) -> Estimate:
     if not len(values := values[np.isfinite(values)]):
         return Estimate(None)
     return estimate_of(float(values.mean()), (values - values.mean()) / len(values), low, high)
-
-
-def _correlation(rho: float, items: int) -> Estimate:
-    """With Fisher's interval, widened for ranks."""
-    if not np.isfinite(rho) or items < 5:
-        return Estimate(float(rho) if np.isfinite(rho) else None)
-    z, margin = np.arctanh(np.clip(rho, -0.9999, 0.9999)), Z95 * np.sqrt((1 + rho**2 / 2) / (items - 3))
-    return Estimate(rho, None, float(np.tanh(z - margin)), max(rho, float(np.tanh(z + margin))))
 
 
 def _beside_the_ceiling(people: Annotations, answers: Array) -> tuple[Estimate, Estimate]:
@@ -141,17 +138,20 @@ def _beside_the_ceiling(people: Annotations, answers: Array) -> tuple[Estimate, 
         (spearman(pairs["own"], pairs["others"]) if len(rows) else np.nan, 1)
     ]
     ceiling = float(np.average([rho for rho, _ in each], weights=[n for _, n in each]))
-    return _correlation(rho, int(asked.sum())), _correlation(ceiling, len(np.unique(people.rows.item[rows])))
+    return correlation(rho, int(asked.sum())), correlation(ceiling, len(np.unique(people.rows.item[rows])))
 
 
 def _verdict(people: Annotations, answers: Array, epsilon: float, test: pd.Series) -> tuple[str, float]:
     """The alt-test needs half of the people beaten, so the middle person says how many items would
     settle it.
     """
+    # A test that a constant answer passes says nothing about a model that does no better.
+    if people.n_annotators < 2 or (
+        test["constant_winning_rate"] >= 0.5 and test["advantage"] <= test["constant_advantage"] + _NO_BETTER
+    ):
+        return OPEN, np.nan
     if test["passes"]:
-        # A test that a constant answer passes too says nothing about the model.
-        is_empty = test["constant_winning_rate"] >= 0.5 and test["advantage"] <= test["constant_advantage"]
-        return (OPEN, np.nan) if is_empty else (CAN, 0)
+        return CAN, 0
     person, behind = outcomes(people, np.where(people.labels_per_item > 1, answers, -1))
     n, mean, error = means_by(person, behind, people.n_annotators)
     if not (tested := n >= ITEMS_NEEDED).any():
@@ -215,7 +215,11 @@ def _overuse(people: Annotations, answers: Array) -> str:
 
 def labels_held(data: Annotations) -> tuple[Sequence[str], Sparse]:
     """The labels, and how often each answer holds each."""
-    return data.categories.all_members, membership(data.categories)
+    if data.kind != "span":
+        return data.categories.all_members, membership(data.categories)
+    codes = np.arange(len(data.categories))
+    spans, labels = spans_of(data, codes, codes)[0], span_labels(data)
+    return labels, tally(spans.item, spans.label, (len(codes), len(labels)))
 
 
 def departures(data: Annotations, model: str, most: int = 200) -> pd.DataFrame:
@@ -234,4 +238,6 @@ def departures(data: Annotations, model: str, most: int = 200) -> pd.DataFrame:
         .drop(columns="who_said", errors="ignore")
         .rename(columns={"votes": "people_said"})
     )
+    if people.kind == "span":
+        return table.assign(f1=nearness(people, answers)[items])
     return table.assign(model_said=people.categories.named(answers[items]))

@@ -7,11 +7,12 @@ from crowdagg_core.analysis.kinds.pairs import Pairs
 from crowdagg_core.analysis.kinds.protocol import Kind
 from crowdagg_core.analysis.kinds.ratings import Ratings
 from crowdagg_core.analysis.kinds.sets import Sets
+from crowdagg_core.analysis.kinds.spans import Spans
 from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.support.errors import CrowdaggError
 from crowdagg_core.support.messages import Message
 
-_EVERY: tuple[Kind, ...] = (Categories(), Ratings(), Sets(), Pairs())
+_EVERY: tuple[Kind, ...] = (Categories(), Ratings(), Sets(), Pairs(), Spans())
 KINDS = {kind.id: kind for kind in _EVERY}
 
 

@@ -22,12 +22,15 @@ _FLAGS = 3
 def others_lead(data: Annotations) -> Array:
     """For each choice, A's lead over B in a ranking made without that annotator."""
     own, n = choices(data), len(options_of(data))
-    score = bradley_terry(own, n).score
+    # Someone who chooses in reverse would otherwise spoil the ranking that their colleagues are held against.
+    trust = bradley_terry(own, n, reliabilities=True).reliability if data.n_annotators > 2 else None
+    counts = np.full(len(own.a), True) if trust is None else trust[own.annotator] > 0
+    score = bradley_terry(own.take(counts), n).score
     chance = special.expit(score[own.a] - score[own.b])
-    options, weight = np.append(own.a, own.b), np.tile(chance * (1 - chance), 2)
+    options, weight = np.append(own.a, own.b), np.tile(counts * chance * (1 - chance), 2)
     cell = pd.factorize(np.tile(own.annotator, 2).astype(np.int64) * n + options)[0]
     # One Newton step away from the whole fit takes a light annotator out.
-    pull = np.bincount(cell, np.append(own.won - chance, chance - own.won))[cell]
+    pull = np.bincount(cell, np.append(own.won - chance, chance - own.won) * np.tile(counts, 2))[cell]
     rest = np.bincount(options, weight, n)[options] - np.bincount(cell, weight)[cell]
     without = (score[options] - pull / (rest + RIDGE)) * (rest > 1e-9)
     lead = without[: len(own.a)] - without[len(own.a) :]
@@ -35,7 +38,7 @@ def others_lead(data: Annotations) -> Array:
     for place, code in enumerate(heavy):
         theirs = own.annotator == code
         with progress.step(place, len(heavy)):
-            score = bradley_terry(own.take(~theirs), n).score
+            score = bradley_terry(own.take(~theirs & counts), n).score
         lead[theirs] = (score[own.a] - score[own.b])[theirs]
     return lead.round(9)
 
@@ -96,7 +99,7 @@ def describe_annotators(data: Annotations) -> Standings:
         ]
         flags += [
             (code, "near chance", Message("pair-random", share=share[code], usual=usual))
-            for code in np.flatnonzero(random & ~reversing)
+            for code in np.flatnonzero(random & ~reversing & (0.5 - share < 2 * error))
         ]
     return standings(data, table, flags, ["left_share", "tie_share", "checked"])
 

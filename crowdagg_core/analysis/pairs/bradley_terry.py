@@ -7,7 +7,7 @@ from scipy import linalg, sparse, special
 
 from crowdagg_core.analysis.pairs.comparisons import Choices
 from crowdagg_core.support import progress
-from crowdagg_core.support.arrays import Array, Sparse, dense_tally, tally
+from crowdagg_core.support.arrays import Array, Sparse, dense_tally, ratio, tally
 
 RIDGE = 0.1  # the precision of the scores' prior; it keeps the score of an unbeaten option finite
 # Reliabilities that are free to follow the scores need firmer priors. These are those of the reliabilities'
@@ -20,7 +20,7 @@ _MOST_STEPS, _TOLERANCE, _LONGEST_STEP = 60, 1e-4, 2.0
 @dataclass(frozen=True, eq=False)
 class Strengths:
     score: Array
-    reliability: Array | None  # by annotator; its mean over the choices is 1
+    reliability: Array | None  # by annotator; a usual one has 1
     residual: Array  # each choice's part in the gradient for A
     curvature: Array | Sparse  # options × options
 
@@ -45,7 +45,7 @@ def bradley_terry(
     """The most probable scores. A tie is half a win for each."""
     ridge = ridge or (_RIDGE_BESIDE_THEM if reliabilities else RIDGE)
     score, trust = np.zeros(n), np.ones(int(own.annotator.max(initial=0)) + 1)
-    given, lead = np.bincount(own.annotator, minlength=len(trust)), np.zeros(len(own.a))
+    lead = np.zeros(len(own.a))
     for step in range(_MOST_STEPS):
         progress.report(step / _MOST_STEPS)
         slope = trust[own.annotator] if reliabilities else 1.0
@@ -68,11 +68,32 @@ def bradley_terry(
             # Scores and reliabilities trade a common factor, along which plain steps would crawl.
             factor = _best_factor(trust, score, ridge)
             trust, score, lead = trust * factor, score / factor, lead / factor
-    usual = float(np.average(trust, weights=given)) if reliabilities and len(own.a) else 1.0
-    usual = usual if usual > 0.1 else 1.0
-    return Strengths(
-        score * usual, trust / usual if reliabilities else None, residual / usual, curvature / usual**2
-    )
+    if not reliabilities or not len(own.a):
+        return Strengths(score, None, residual, curvature)
+    return _for_a_usual_annotator(own, score, trust)
+
+
+def _for_a_usual_annotator(own: Choices, score: Array, trust: Array) -> Strengths:
+    """Reliabilities that are fitted to the same choices stretch the scores, and flatter their precision.
+
+    So the scale and the precision are those of the plain model, on everyone not shown to be unreliable.
+    """
+    lead = score[own.a] - score[own.b]
+    chance = special.expit(lead)
+    error = 1 / np.sqrt(np.bincount(own.annotator, lead**2 * chance * (1 - chance)) + _OF_RELIABILITIES)
+    is_usual = trust + 2 * error >= np.median(trust[own.annotator])
+    counted, stretch = is_usual[own.annotator], 1.0
+    for _ in range(4):
+        chance = special.expit(stretch * lead)
+        pull = float((counted * lead) @ (own.won - chance)) - RIDGE * stretch * (score @ score)
+        stretch += np.clip(
+            ratio(pull, (counted * lead**2) @ (chance * (1 - chance)) + RIDGE * (score @ score), 0),
+            -stretch / 2,
+            stretch,
+        )
+    chance = special.expit(stretch * lead)
+    curvature = _curvature(own, counted * chance * (1 - chance), len(score), RIDGE)
+    return Strengths(score * stretch, trust / stretch, counted * (own.won - chance), curvature)
 
 
 def _best_factor(trust: Array, score: Array, ridge: float) -> float:

@@ -10,7 +10,13 @@ from crowdagg_core.analysis.inference import SIGNIFICANCE, Z95, holm, wilson
 from crowdagg_core.analysis.pairs.bradley_terry import bradley_terry
 from crowdagg_core.analysis.pairs.comparisons import Choices, choices, groups_of, options_of
 from crowdagg_core.analysis.ratings.scoring import spearman
-from crowdagg_core.analysis.results import Combined, MethodScores, Way, estimate_of, with_paired_tests
+from crowdagg_core.analysis.results import (
+    Combined,
+    MethodScores,
+    Way,
+    correlation,
+    with_paired_tests,
+)
 from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.model.categories import OPTION_A, OPTION_B, TIE
 from crowdagg_core.support.arrays import Array, Sparse, dense_tally, ratio, tally
@@ -23,7 +29,7 @@ WAYS = {
     ),
     "weighted-bradley-terry": Way(
         "Bradley–Terry with reliabilities",
-        "Bradley–Terry, in which annotators who choose at random count less.",
+        "Annotators who choose at random count less in it.",
     ),
 }
 _ENOUGH_PROMPTS = 8
@@ -204,10 +210,12 @@ def score_methods(data: Annotations, methods: list[str]) -> MethodScores:
         x, y = (_standard_ranks(values[known]) for values in (own, truth))
         rho = float(np.mean(x * y))
         errors[method] = (x * y - rho * (x**2 + y**2) / 2) / len(x)
-        estimate = estimate_of(rho, errors[method], -1, 1)
+        estimate = correlation(rho, len(x))
         records.append((method, len(x), rho, estimate.low, estimate.high))
     shown = ["method", "spearman", "spearman_low", "spearman_high"]
-    table = pd.DataFrame(records, columns=["method", "scored", *shown[1:]])
+    table = pd.DataFrame(records, columns=["method", "scored", *shown[1:]]).astype(
+        dict.fromkeys(shown[1:], float)
+    )
     best = table["method"][table["spearman"].idxmax()]
     table = with_paired_tests(table, errors, "spearman", "win-rate", best)
     return MethodScores(

@@ -21,6 +21,8 @@ def item_table(
     frame = pd.DataFrame({"item": data.items.names.take(items).to_pandas()})
     if data.items.text is not None:
         frame["text"] = data.items.text.take(items).to_pandas()
+    if data.kind == "span":  # its answers are too long for a cell, and are drawn on the card
+        return frame
     frame["votes"] = votes_in_words(data, data.counts, items)
     for name, result in (results or {}).items():
         frame[METHODS[name].title] = data.categories.named(result.codes[items])
@@ -83,9 +85,12 @@ def labels_for_ruling(data: Annotations, item: str) -> list[str]:
 
 def with_rulings(data: Annotations, rows: pd.DataFrame) -> pd.DataFrame:
     """A list that was made earlier, with the rulings as they are now."""
-    return rows.assign(
-        ruling=data.categories.named(data.items.rulings[data.items.find(rows["item"].tolist())])
-    )
+    codes = data.items.rulings[data.items.find(rows["item"].tolist())]
+    if data.kind == "span":  # a text with some spans ruled is not done
+        return rows.assign(
+            ruling=np.where((codes >= 0) & ~np.isin(codes, data.categories.in_part), "done", "")
+        )
+    return rows.assign(ruling=data.categories.named(codes))
 
 
 def next_unruled(rows: pd.DataFrame, after: str | None = None) -> str | None:

@@ -40,7 +40,7 @@ def disagreements(project: Project, views: ProjectView) -> pd.DataFrame:
     """A row per question and item on which the answers differ. `project` is as `views` see it."""
     coders, parts = _coder_titles(project), []
     for question, data in project.items():
-        items = np.flatnonzero(np.diff(data.counts.indptr) > 1)
+        items = np.flatnonzero((np.diff(data.counts.indptr) > 1) & (data.kind != "span"))
         names = data.items.names.take(items)
         own = project.item_columns.of(names) if project.item_columns else {}
         if not own and data.items.text is not None:

@@ -13,7 +13,7 @@ from crowdagg_core.io.reading.column import Column
 from crowdagg_core.io.reading.draft import FACET_MARK, Draft
 from crowdagg_core.io.reading.gold import GoldTable, gold_per_item
 from crowdagg_core.io.reading.options import ReadOptions
-from crowdagg_core.io.reading.spelling import Spelling, doubts
+from crowdagg_core.io.reading.spelling import Spelling, Verbatim, doubts
 from crowdagg_core.io.reading.times import moments
 from crowdagg_core.model.annotations import (
     FROM_ANNOTATOR,
@@ -50,7 +50,7 @@ def assemble(draft: Draft, gold: GoldTable | None, options: ReadOptions) -> Anno
     if options.blank_as and (blanks := len(label) - label.n_filled):
         label = label.map(lambda cell: cell or str(options.blank_as))
         notices.append(Notice(Message("blanks-read-as", cells=blanks, blank_as=options.blank_as)))
-    spelling = Spelling(label.frequencies(), options)
+    spelling = Verbatim() if draft.kind == "span" else Spelling(label.frequencies(), options)
     spelling.are_sets |= draft.are_sets or (options.kind == "set" and not draft.facets)
     label = label.map(spelling.name)
     counts = _countable(draft, label, spelling.n_missing, notices)
@@ -159,6 +159,10 @@ def _items(draft: Draft, gold: Array, own_work: bool) -> Items:
             values, clashing = column.per_key(draft.item.codes, len(gold))
             if values.n_filled > len(clashing):  # else the column describes the vote, not the item
                 details[key] = values.cells
+    if draft.texts:
+        details["text"] = pa.array(
+            [draft.texts.get(item, "") for item in draft.item.values.to_pylist()], pa.string()
+        )
     source = np.where(gold >= 0, FROM_FILE, 0).astype(np.int8)
     if "gold_author" in details:
         source[(gold >= 0) & pc.not_equal(details["gold_author"], pa.scalar("")).to_numpy(False)] = (
@@ -209,6 +213,8 @@ def _audit(data: Annotations) -> list[Notice]:
                 "warning",
             )
         )
+    if data.kind == "span":
+        return notices
     if GAP in data.labels_in_use:
         notices.append(Notice(Message("gap-label")))
     if data.looks_continuous:

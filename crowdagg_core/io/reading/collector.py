@@ -10,6 +10,7 @@ from crowdagg_core.io.reading.column import MEMBER_MARK, Column
 from crowdagg_core.io.reading.draft import DETAILS, Draft, skipped_note
 from crowdagg_core.io.reading.options import ReadOptions
 from crowdagg_core.io.reading.questions import Described, Questions
+from crowdagg_core.io.reading.spans.markup import Mark, Markup
 from crowdagg_core.support.errors import CrowdaggError
 from crowdagg_core.support.messages import Message
 
@@ -34,6 +35,8 @@ class Collector:
         self._skipped: Counter[tuple[str | None, Message]] = Counter()
         self._items: dict[str, Mapping[str, Any]] = {}
         self._whole: dict[str, Draft] = {}
+        self._markup: dict[str, Markup] = defaultdict(Markup)
+        self._readings: list[tuple[str, str]] = []
         self.notes: list[Message] = []
 
     def add(
@@ -47,6 +50,13 @@ class Collector:
         """A question whose answers are no plain labels."""
         self._whole[question] = draft
 
+    def add_spans(self, question: str, item: Any, annotator: Any, text: str, marks: Iterable[Mark]) -> None:
+        self._markup[question].add(answer_text(item), answer_text(annotator), text, marks)
+
+    def has_read(self, item: Any, annotator: Any) -> None:
+        """They finished the item, so where they marked no span, they saw none."""
+        self._readings.append((answer_text(item), answer_text(annotator)))
+
     def describe(self, item: Any, fields: Mapping[str, Any]) -> None:
         """What the annotators were shown of an item."""
         self._items.setdefault(answer_text(item), fields)
@@ -56,6 +66,12 @@ class Collector:
 
     def questions(self, options: ReadOptions, dead_end: Message, main: Iterable[str] = ()) -> Questions:
         """`dead_end` is the refusal when there are no votes; `main` the questions to prefer."""
+        for question, markup in self._markup.items():
+            for item, annotator in self._readings:
+                if (item, annotator) not in markup.marks:
+                    markup.add(item, annotator, markup.texts.get(item) or description(self._items[item]), [])
+            if any(markup.marks.values()):
+                self._whole[question] = markup.draft()
         answers = {name: Column.of([vote[2] for vote in votes]) for name, votes in self._votes.items()}
         answers = {name: column for name, column in answers.items() if column.n_filled}
         if not answers and not self._whole:

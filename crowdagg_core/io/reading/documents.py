@@ -33,6 +33,7 @@ class Document:
     sheet: str | None = None
     bundled: bool = False
     notes: list[Message] = field(default_factory=list)
+    markup: dict[str, Any] = field(default_factory=dict)  # of files of spans, by question
 
     @property
     def name(self) -> str:

@@ -1,6 +1,6 @@
 """What a format reader returns: votes as text, before spellings and gold are settled."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -42,6 +42,7 @@ class Draft:
     option_a: Column | None = None
     option_b: Column | None = None
     side: Array | None = None
+    texts: Mapping[str, str] = field(default_factory=dict)  # of spans: each item's, character for character
     separator: str | None = None  # between the labels of a set, if the user has named it
     are_sets: bool = False  # even if no answer has two labels
     named: bool = True  # otherwise `annotator` means nothing, and an item's answers are numbered

@@ -12,6 +12,7 @@ from crowdagg_core.io.reading import names
 from crowdagg_core.io.reading.column import Column
 from crowdagg_core.io.reading.draft import FACET_MARK, Draft
 from crowdagg_core.io.reading.options import NONE, ReadOptions
+from crowdagg_core.io.reading.spans.tables import gold_spans, has_offsets
 from crowdagg_core.io.reading.spelling import Spelling
 from crowdagg_core.io.reading.table import Table
 from crowdagg_core.model.annotations import FROM_FILE, Annotations
@@ -38,6 +39,13 @@ class GoldTable:
 
 def read_gold(table: Table, draft: Draft, question: str, questions: Sequence[str]) -> GoldTable | None:
     """The gold of one of the files' questions. None if the table is about the others only."""
+    if draft.kind == "span" or (len(questions) > 1 and has_offsets(table.header)):
+        is_own = draft.kind == "span" and (has_offsets(table.header) or len(questions) == 1)
+        return (
+            GoldTable(table.name, *gold_spans(table, draft.texts), is_shared=False, is_spelt=True)
+            if is_own
+            else None
+        )
     if len(table.grid) == 1:
         return _gold_by_position(table, draft)
     known = {spelling_key(label) for label in draft.label.frequencies(1000)}
@@ -232,6 +240,11 @@ def draft_of(data: Annotations) -> Draft:
     rows, are_sets = data.rows, data.categories.are_sets
     label = Column(rows.label, pa.array(data.categories.names, pa.string()))
     people = Column(rows.annotator, pa.array(data.annotators.names, pa.string()))
+    texts = (
+        dict(zip(data.items.names.to_pylist(), data.items.text.to_pylist(), strict=True))
+        if data.kind == "span" and data.items.text
+        else {}
+    )
     a, b = (None if own is None else Column.of(own) for own in (data.items.option_a, data.items.option_b))
     return Draft(
         Column(rows.item, data.items.names),
@@ -239,6 +252,8 @@ def draft_of(data: Annotations) -> Draft:
         label,
         option_a=a,
         option_b=b,
+        kind=data.kind,
+        texts=texts,
         are_sets=are_sets,
         separator=SET_JOINER if are_sets else NONE,
     )

@@ -15,6 +15,7 @@ from crowdagg_core.io.reading.formats import FORMATS
 from crowdagg_core.io.reading.options import ReadOptions
 from crowdagg_core.io.reading.questions import Format
 from crowdagg_core.io.reading.sources import Source, from_path, unpacked
+from crowdagg_core.io.reading.spans.files import span_documents
 from crowdagg_core.io.reading.table import Table
 from crowdagg_core.support import progress
 from crowdagg_core.support.errors import ChoiceNeeded, CrowdaggError
@@ -78,6 +79,8 @@ def open_documents(
 ) -> list[Document]:
     documents = [entry for entry in inputs if isinstance(entry, Document)]
     sources = unpacked(entry for entry in inputs if isinstance(entry, Source))
+    marked, sources = span_documents(sources, options)
+    documents += marked
     others = [
         s
         for s in sources

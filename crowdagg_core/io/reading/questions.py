@@ -144,6 +144,7 @@ class Format:
     recognises: Callable[[Document], bool]
     read: Callable[[list[Document], ReadOptions], Questions]
     is_plain: bool = False  # a table that the user can still read as categories, by naming its label column
+    takes_the_rest: bool = False  # the other tables are its own too, as texts are to spans
 
 
 def per_document(

@@ -11,6 +11,7 @@ from crowdagg_core.io.reading.attributes import attributes_in, with_attributes
 from crowdagg_core.io.reading.blocks import with_block
 from crowdagg_core.io.reading.documents import Document
 from crowdagg_core.io.reading.draft import Draft
+from crowdagg_core.io.reading.formats import pairs
 from crowdagg_core.io.reading.formats.pairs import reference_in
 from crowdagg_core.io.reading.gold import GoldTable, gold_by_question
 from crowdagg_core.io.reading.inputs import (
@@ -145,8 +146,12 @@ def _without_side_tables(
 ) -> list[Document]:
     """The documents that hold labels. The others are added to `sides`."""
     documents = list(documents)
+    has_pairs = len(documents) > 1 and any(_format_under(options, own) is pairs.FORMAT for own in documents)
     for document in list(documents):
-        role = side_tables.side_role(document) if len(documents) > 1 and format_of(document) is None else None
+        is_beside = len(documents) > 1 and format_of(document) is None
+        role = side_tables.side_role(document) if is_beside else None
+        if is_beside and has_pairs and not role and len(document.keys) == 2:  # options and their true scores
+            role = "gold"
         if role:
             documents.remove(document)
             unused = role in sides or (role == "gold" and options.gold_column is not None)
@@ -159,7 +164,7 @@ def _without_side_tables(
 
 
 def _doubts_about_export(draft: Draft, found: "_Found", options: ReadOptions) -> Sequence[Message]:
-    doubts = doubts_about(Sample(draft))
+    doubts = [] if draft.kind == "span" else doubts_about(Sample(draft))
     # In an export the ids are the tool's own, so repeats are real ones.
     grave = [doubt for doubt in doubts if is_grave(doubt) and doubt.code != "doubt-repeats"]
     as_it_is = Message("as-exported", title=found.title)
@@ -214,8 +219,11 @@ class _Found(NamedTuple):
 
 
 def _format_under(options: ReadOptions, document: Document) -> Format | None:
+    if options.kind == "pair" and not format_of(document) and pairs.has_pairs(document):
+        return pairs.FORMAT
     known = None if options.layout or options.plan else format_of(document)
-    return None if known and known.is_plain and (options.label or options.kind == "category") else known
+    asks_for_a_column = options.label or (options.question in document.keys and options.question != "winner")
+    return None if known and known.is_plain and (asks_for_a_column or options.kind == "category") else known
 
 
 def _recognised(documents: list[Document], options: ReadOptions) -> tuple[Questions, _Found]:
@@ -238,6 +246,7 @@ def _recognised(documents: list[Document], options: ReadOptions) -> tuple[Questi
     if len(tools) > 1:
         raise CrowdaggError(Message("mixed-tools", names=(t.title for t in tools)))
     tool, own = tools[0], groups[tools[0]]
+    own += groups.pop(None, []) if tool.takes_the_rest else []
     try:
         offered = tool.read(own, options)
     except CrowdaggError:

@@ -36,7 +36,7 @@ def from_path(path: PathLike) -> list[Source]:
         return [Source(root.name, read_whole(root))]
     files: list[Path] = []
     for file in root.rglob("*"):
-        if not _is_clutter(file.relative_to(root).as_posix()) and file.is_file():
+        if not is_clutter(file.relative_to(root).as_posix()) and file.is_file():
             files.append(file)
             limits.FILES.check(len(files), root.name)
     if not files:
@@ -72,7 +72,7 @@ def _unpack(source: Source, depth: int) -> Iterator[Source]:
             if _WORKBOOK_PARTS & set(names) or "[Content_Types].xml" in names:
                 yield source
                 return
-            names = [name for name in names if not _is_clutter(name)]
+            names = [name for name in names if not is_clutter(name)]
             if not names:
                 raise CrowdaggError(Message("empty-archive", file=source.name))
             folder = source.name.removesuffix(".zip")
@@ -98,7 +98,7 @@ def _gunzip(source: Source) -> bytes:
         raise CrowdaggError(Message("damaged-archive", file=source.name)) from None
 
 
-def _is_clutter(name: str) -> bool:
+def is_clutter(name: str) -> bool:
     """What operating systems and office programs leave beside people's files."""
     return any(
         part.startswith((".", "~$", "__MACOSX")) or part == "Thumbs.db" for part in PurePosixPath(name).parts

@@ -101,6 +101,20 @@ class Spelling:
         return notices
 
 
+class Verbatim(Spelling):
+    """For answers that a reader has put together, such as spans, in which nothing is to be merged."""
+
+    def __init__(self) -> None:
+        super().__init__({}, ReadOptions(set_separator=NONE))
+        self.are_sets = True
+
+    def name(self, cell: str) -> str:
+        return cell
+
+    def notices(self) -> list[Notice]:
+        return []
+
+
 def _preferred(spellings: Counter[str]) -> str:
     if numeric_value(next(iter(spellings))) is not None:
         return min(spellings, key=lambda text: ("," in text, text.startswith("."), len(text), text))

@@ -245,6 +245,11 @@ class Table:
             self._columns[name] = column if self._kept is None else column.take(self._kept)
         return self._columns[name]
 
+    def verbatim(self, name: str) -> list[str]:
+        """A column's cells, neither trimmed nor normalised."""
+        cells = self._body(self._places[name])
+        return (cells if self._kept is None else cells.take(self._kept)).to_pylist()
+
     def get(self, name: str | None) -> Column | None:
         return self[name] if name is not None and self.has(name) else None
 

@@ -200,6 +200,7 @@ def _stored_view(view: View) -> Stored:
         "settings": {method: dict(own) for method, own in view.settings},
         "ties_split": view.ties_split,
         "sample": view.sample,
+        "forgive_edges": view.forgive_edges,
     }
 
 
@@ -228,6 +229,7 @@ def _view(stored: Mapping[str, Any]) -> View:
         settings=stored["settings"],
         ties_split=bool(stored["ties_split"]),
         sample=stored["sample"],
+        forgive_edges=bool(stored.get("forgive_edges")),
     )
 
 

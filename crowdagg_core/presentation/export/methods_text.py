@@ -32,6 +32,7 @@ def choices_in_words(view: View) -> list[str]:
         "Gaps counted as the category '?'.": view.gaps_as_category,
         f"Answers were reduced to whether they hold '{view.member}'.": view.member,
         f"Labels were compared at the level {level_name(view.level)}.": view.level,
+        "Spaces and punctuation at the edges of spans were taken off.": view.forgive_edges,
         f"The scale was {view.scale}.": view.scale != "nominal",
         f"The labels were declared in the order {listed(view.order, 30)}.": view.order,
         "Labels were merged: "

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from crowdagg_core.analysis.agreement import Confusions, Matrix, Pairwise, Reliability
+from crowdagg_core.analysis.label_counts import label_counts
 from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.presentation.figures import charts, heat
 from crowdagg_core.presentation.figures.style import Figure
@@ -92,7 +93,6 @@ def distinction_test(result: Confusions) -> Figure:
 
 
 def label_totals(data: Annotations) -> Figure:
-    common = np.sort(np.argsort(-data.label_totals, kind="stable")[: min(15, len(data.labels_in_use))])
-    return charts.bars(
-        list(data.categories.named(common)), {"": data.label_totals[common]}, "Labels given", digits=0
-    )
+    counts = pd.Series(label_counts(data), dtype=int)
+    common = counts[counts.index.isin(counts.nlargest(15).index)]
+    return charts.bars(list(common.index), {"": common}, "Labels given", digits=0)

@@ -99,7 +99,12 @@ def _all_clear(data: Annotations, found: list[Finding], passed: list[str]) -> It
     """It names the checks that ran, and no others."""
     agreed = kind_of(data).agreement(data)
     alpha = agreed.estimates[agreed.headline].value
-    if alpha is None or not passed or any(finding.tone == WARNING for finding in found):
+    if (
+        alpha is None
+        or data.kind == "span"
+        or not passed
+        or any(finding.tone == WARNING for finding in found)
+    ):
         return
     evidence = " ".join(
         [*passed, *["Without gold, errors that all annotators share cannot be seen."] * (not data.has_gold)]

@@ -11,7 +11,7 @@ from crowdagg_core.presentation.kinds.categories import Categories
 from crowdagg_core.presentation.kinds.protocol import Presenter
 
 PRESENTERS: dict[str, Presenter] = {"category": Categories()}
-_MODULES = {"rating": "ratings", "set": "sets", "pair": "pairs"}
+_MODULES = {"rating": "ratings", "set": "sets", "pair": "pairs", "span": "spans"}
 
 
 def presenter_of(data: Annotations) -> Presenter:

@@ -27,7 +27,7 @@ class Presenter(Protocol):
         """The tabs of the Items page beside the queue and the rulings."""
 
     def ruled_by(self, data: Annotations) -> str:
-        """How a ruling is given: "label", "point", "number" or "ticks"."""
+        """How a ruling is given: "label", "point", "number", "ticks" or "spans"."""
 
     def panels(self, page: str, data: Annotations) -> Sequence[Panel]:
         """What a page shows. Empty for a page that is written out by hand, as those for categories are."""

@@ -291,7 +291,7 @@ class InPanels:
     def _on_agreement(self, data: Annotations, _seed: int) -> Iterator[Finding]:
         result = reliability(data)
         alpha = result.estimates[result.headline]
-        is_low = alpha.high is not None and alpha.high < verdicts.POOR
+        is_low = alpha.high is not None and alpha.high < verdicts.POOR and data.kind != "pair"
         tone = WARNING if is_low else GOOD if standing(alpha.value) == "reliable" else NOTE
         yield Finding(
             "reliability",

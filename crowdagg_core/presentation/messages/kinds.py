@@ -91,10 +91,6 @@ WORDS: Catalogue = {
         "{usual:.0%}."
     ),
     "no-systems": "The items have no column '{column}'.",
-    "may-be-models": Variants(
-        terminal="{names:quoted} may be models, and count as people. Name them with --models.",
-        screen="{names:quoted} may be models, and count as people.",
-    ),
     "pair-settings": (
         "The one setting for pairs is 'ridge', a number above 0, for the two Bradley–Terry methods."
     ),
@@ -110,4 +106,89 @@ WORDS: Catalogue = {
     "set-empty": "{items:#item has|items have} an empty final set, which is an empty cell.",
     "soft-shares": "For ratings, the soft labels are the shares of the ratings, whatever the method.",
     "bad-sizes": "The numbers of raters must be 1 or more.",
+    "span-texts-differ": (
+        "The annotators' texts of the item '{item}' differ, so their spans cannot be compared."
+    ),
+    "span-offsets-recounted": (
+        "In {answers:#answer} the offsets counted an emoji as two or a line end as one. They were "
+        "moved to the text that they quote."
+    ),
+    "span-outside": (
+        "A span of the item '{item}' runs from {start} to {end}, which does not fit its text of "
+        "{length:#character}. Offsets count from 0, and the end is the first character after the "
+        "span."
+    ),
+    "span-misfit": (
+        "A span of the item '{item}' should be '{quoted:short}', but from {start} to {end} the text "
+        "has '{found:short}'. Was the text changed after it was marked?"
+    ),
+    "span-offsets-unclear": (
+        "{file} has a span from '{start}' to '{end}'. Both must be whole numbers, or both blank."
+    ),
+    "span-without-text": "There is no text for the item '{item}'.",
+    "spans-need-texts": (
+        "These are spans, and their texts are missing. Add a table with the columns 'item' and "
+        "'text', or a column 'text'."
+    ),
+    "span-rows-are-readers": (
+        "An annotator counts as having read the texts in which they marked something. To say that "
+        "they read one and marked nothing, give a row without a span."
+    ),
+    "span-gold-columns": "{file} is gold for spans, so it needs the columns item, start, end and label.",
+    "span-folders-lost": (
+        "Several files have the same name. Hand in the folder, or a zip of it, so that each annotator"
+        " keeps a folder."
+    ),
+    "brat-without-text": "brat keeps each text beside its spans, and {file} is missing.",
+    "span-bad-line": "{file} has a line that cannot be read: '{line:short}'.",
+    "span-relations": "Left out, being no spans: {count:#relation or attribute|relations and attributes}.",
+    "span-pieces": (
+        "{count:#span is|spans are} in several pieces, and taken from the first piece to the last."
+    ),
+    "span-empty-files": (
+        "{count:#file has|files have} no span. That is taken as read with nothing marked; remove a "
+        "file to say that it was not read."
+    ),
+    "conll-sentences": (
+        "Each sentence is an item, with its words joined by spaces. '?' means that it was not read."
+    ),
+    "conll-in-part": (
+        "{count:#reading of a sentence has|readings of a sentence have} '?' on some words only, and "
+        "are taken as not read."
+    ),
+    "skip-relations": "relations",
+    "doccano-unmarked": Variants(
+        terminal=(
+            "doccano does not say who read a text. {count:#text} without a span are taken as not read; "
+            '--blank-as "(none)" takes them as read.'
+        ),
+        screen="doccano does not say who read a text. {count:#text} without a span are taken as not read.",
+    ),
+    "span-settings": "The one setting for spans is 'threshold', between 0 and 1, for the votes.",
+    "no-shared-spans": "no two annotators read the same text, or they marked nothing",
+    "decision-not-spans": "Spans are ruled on the Items page.",
+    "size-of-tags": "a model of {labels:#label} over all tokens",
+    "span-gold-chose": "The gold chose: {method}.",
+    "span-gold-chose-above": "The gold chose: {method}, above {threshold:g}.",
+    "span-long": "Marks {characters:.1f} characters more than {reference} where they overlap.",
+    "span-short": "Marks {characters:.1f} characters fewer than {reference} where they overlap.",
+    "span-far": "Has a span F1 of {own:.0%}, where the usual annotator has {usual:.0%}.",
+    "not-for-spans": "{analysis} is for categories, and has no meaning for spans.",
+    "not-in-wide-table": Variants(
+        terminal=(
+            "'{question}' has no single label for an item, so it is not in this table. Ask for it with "
+            "--question."
+        ),
+        screen="'{question}' has no single label for an item, so it is not in this table.",
+    ),
+    "span-form": "Only spans can be written in another form, and that is one of: {known:commas}.",
+    "constant-passes-too": (
+        "Always giving the commonest answer passes the alt-test here, because one answer dominates or"
+        " the people hardly agree. A model must clearly do better than that to stand in."
+    ),
+    "one-person": "The test needs a second person who labels the same items.",
+    "may-be-models": Variants(
+        terminal="Counted as people, though they look like models: {names:quoted}. Name them with --models.",
+        screen="Counted as people, though they look like models: {names:quoted}.",
+    ),
 }

@@ -3,7 +3,7 @@
 from crowdagg_core.presentation.messages.templates import Catalogue, Variants
 
 WORDS: Catalogue = {
-    "skip-spans": "spans",
+    "skip-spans": "boxes and segments",
     "skip-unsent": "drafts",
     "appen-aggregated": (
         "{file} is Appen's aggregated report, which has no workers. Download the full report."
@@ -23,16 +23,16 @@ WORDS: Catalogue = {
     "skip-drafts": "drafts and discarded answers",
     "skip-suggestions": "model suggestions",
     "doccano-dead-end": (
-        "This doccano export holds no categories, only spans or empty labels. Export a text or image "
-        "classification project, with a file per member."
+        "This doccano export holds no categories or spans, only empty labels or boxes. Export a "
+        "classification or sequence labelling project, with a file per member."
     ),
     "doccano-shared": (
         "This doccano export does not say who gave which label. Switch off 'Share annotations across all "
         "users' in the project, and export again to get a file per member."
     ),
     "label-studio-dead-end": (
-        "This Label Studio export holds no categories, only spans, boxes or free text. Export a project "
-        "with a Choices, Taxonomy or Rating control, as JSON."
+        "This Label Studio export holds no categories or spans, only boxes or free text. Export a project "
+        "with a Choices, Taxonomy, Rating, Labels or Pairwise control, as JSON."
     ),
     "label-studio-installs": (
         "Every file has the same single user, so each file is an annotator; items are joined on their "
@@ -40,7 +40,7 @@ WORDS: Catalogue = {
     ),
     "skip-predictions": "model predictions",
     "skip-cancelled": "skipped by the annotator",
-    "skip-regions": "spans, boxes and free text",
+    "skip-regions": "relations, boxes and free text",
     "labels-from-keys": "Annotators are listed under the keys {keys:quoted}, which were read as the labels.",
     "judge-bench-dead-end": "This JUDGE-BENCH file has no individual scores, only their mean or majority.",
     "potato-dead-end": (
@@ -59,7 +59,7 @@ WORDS: Catalogue = {
     "mturk-gold-input": "Took gold from the input '{gold}'.",
     "mturk-unknown-input": "There is no input '{name}'. Which one identifies the item?",
     "prodigy-dead-end": (
-        "This Prodigy export holds no categories, only spans, boxes or skips. Export a choice or binary "
+        "This Prodigy export holds no categories or spans, only boxes or skips. Export a choice or binary "
         "classification task with db-out."
     ),
     "skip-ignored": "ignored by the annotator",

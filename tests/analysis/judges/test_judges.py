@@ -64,11 +64,11 @@ def test_models_that_are_left_among_the_people_are_pointed_out(real):
 def test_a_verdict_is_yes_no_or_a_number_of_items():
     assert ca.judges(bench(400, [0.9, 0.1])).table["verdict"].tolist() == ["can stand in", "cannot stand in"]
     assert ca.judges(bench(12, [0.9])).table[["verdict", "more_items"]].iloc[0].tolist() == [
-        "too early to tell",
+        "not settled",
         18,
     ]
     few = ca.judges(bench(60, [0.65], seed=3)).table.iloc[0]
-    assert few["verdict"] == "too early to tell" and few["more_items"] >= 10
+    assert few["verdict"] == "not settled" and few["more_items"] >= 10
 
 
 def test_a_model_like_the_people_is_at_the_ceiling():

@@ -124,3 +124,37 @@ def test_gpt3_prefers_the_left_side_whether_it_is_marked_or_not(real):
         next(finding.evidence for finding in ca.overview(data) if finding.topic == "bias")
         == f"'gpt3': {words}"
     )
+
+
+def test_intervals_hold_when_each_worker_makes_few_choices():
+    crowd = {f"w{n}": (1.0, 0.0) for n in range(100)}
+    tables = (
+        simulated_choices(SCORES, crowd, 1_000, seed, each_sees=0.01).drop(columns="prompt")
+        for seed in range(40)
+    )
+    found = [by_option(ca.read(table)) for table in tables]
+    assert 0.92 <= np.mean([(own["low"] <= SCORES) & (own["high"] >= SCORES) for own in found]) <= 0.98
+
+
+def test_in_a_small_team_a_reversed_annotator_does_not_pull_the_careful_down():
+    habits = {"ann": (1, 0), "bo": (1, 0), "random": (0, 0), "reversed": (-1, 0)}
+    assert ca.rank(ca.read(simulated_choices(SCORES, habits, 300, 0))).table["annotator"].tolist()[2:] == [
+        "random",
+        "reversed",
+    ]
+
+
+def test_the_names_of_the_options_change_no_figure():
+    table = simulated_choices(SCORES, CAREFUL, 100, 0)
+    renamed = table.replace({f"system {n + 1:02}": f"s{n * 7 % 10}" for n in range(10)})
+    one, other = (
+        [ca.reliability(d).alpha, ca.reliability(d).fleiss_kappa, ca.cluster(d).merges[-1].kappa]
+        for d in map(ca.read, (table, renamed))
+    )
+    assert one == pytest.approx(other)
+
+
+@pytest.mark.parametrize("labels", [("same", "different"), ("A", "B")])
+def test_two_texts_and_a_label_stay_categories(labels):
+    rows = [f"{n},{who},left {n},right {n},{labels[n % 3 == 0]}" for n in range(9) for who in "uv"]
+    assert read(*rows, columns=("item", "annotator", "text_a", "text_b", "label")).kind == "category"

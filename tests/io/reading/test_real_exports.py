@@ -12,7 +12,9 @@ def test_each_real_export_gives_its_counts_or_names_the_right_export(shared, ent
     with pytest.raises(SystemExit) as stop:
         main(["inspect", str(shared / "formats" / entry["file"]), *entry["args"], "--json"])
     out, err = capsys.readouterr()
-    if entry["file"].startswith("deadend"):
+    if "_spans" in entry["file"]:  # the index lists these as dead ends for categories
+        assert json.loads(out)["spans"] > json.loads(out)["items"] > 0
+    elif entry["file"].startswith("deadend"):
         assert stop.value.code == 2
         assert "Export" in err or "worker-response" in err
     else:

@@ -63,7 +63,7 @@ def test_what_cannot_be_seen_in_the_result_is_said(cases, name, words):
 
 
 def test_answers_about_brushed_regions_are_refused(cases):
-    with pytest.raises(ca.CrowdaggError, match="only spans, boxes"):
+    with pytest.raises(ca.CrowdaggError, match="only boxes"):
         ca.read(cases / "ls_per_region_brush.json")
 
 

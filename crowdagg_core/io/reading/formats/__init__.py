@@ -20,8 +20,11 @@ from crowdagg_core.io.reading.formats import (
     toloka,
     zooniverse,
 )
+from crowdagg_core.io.reading.spans import files as span_files
+from crowdagg_core.io.reading.spans import tables as span_tables
 
 FORMATS = (
+    span_files.FORMAT,
     label_studio.FORMAT,
     label_studio.FLAT_FORMAT,
     label_studio_storage.FORMAT,
@@ -42,4 +45,5 @@ FORMATS = (
     doccano.FORMAT,
     label_keys.FORMAT,
     pairs.FORMAT,
+    span_tables.FORMAT,
 )

@@ -38,12 +38,25 @@ def _rankings(answered: list[dict[str, list[dict[str, Any]]]]) -> set[str]:
     return {name for name, seen in orders.items() if len(seen) > 1 and len(set(map(frozenset, seen))) == 1}
 
 
+def _marked_text(fields: dict[str, Any]) -> str:
+    """The records do not say which field a question marks, so it is 'text', or else the longest."""
+    texts = {key: value for key, value in fields.items() if isinstance(value, str)}
+    return texts.get("text") or max(texts.values(), key=len, default="")
+
+
 def _read(documents: list[Document], options: ReadOptions) -> Questions:
     votes = Collector()
     records = [record for document in documents for record in document.rows()]
     answered = [_responses(record) for record in records]
     rankings = _rankings(answered)
     states = set()
+    of_spans = {
+        question
+        for own in answered
+        for question, responses in own.items()
+        for value in (response.get("value") for response in responses)
+        if isinstance(value, list) and value and isinstance(value[0], dict) and "start" in value[0]
+    }
     for record, by_question in zip(records, answered, strict=True):
         plain = {k: v for k, v in record.items() if "." not in k and k not in ("id", "status", "_server_id")}
         text = description(record.get("fields") or plain)
@@ -58,6 +71,17 @@ def _read(documents: list[Document], options: ReadOptions) -> Questions:
                 states.add(state := response.get("status", _UNKNOWN))
                 if state not in ("submitted", _UNKNOWN):
                     votes.skip(Message("skip-drafts"), question=question)
+                elif question in of_spans:
+                    marks = [
+                        (int(own["start"]), int(own["end"]), str(own["label"]), None) for own in value or ()
+                    ]
+                    votes.add_spans(
+                        question,
+                        record["id"],
+                        response["user_id"],
+                        _marked_text(record.get("fields") or plain),
+                        marks,
+                    )
                 elif not (isinstance(value, list) and value and isinstance(value[0], dict)):
                     votes.add(question, record["id"], response["user_id"], value, text=text, gold=gold)
         flat = [

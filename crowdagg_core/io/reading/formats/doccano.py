@@ -7,12 +7,15 @@ from crowdagg_core.io.reading import names
 from crowdagg_core.io.reading.cells import as_text
 from crowdagg_core.io.reading.collector import Collector
 from crowdagg_core.io.reading.documents import Document, owner_names
+from crowdagg_core.io.reading.json_files import embedded
 from crowdagg_core.io.reading.options import ReadOptions
 from crowdagg_core.io.reading.questions import Format, Questions
+from crowdagg_core.io.reading.spans.markup import QUESTION, Mark
+from crowdagg_core.model.categories import EMPTY_SET
 from crowdagg_core.support.errors import CrowdaggError
 from crowdagg_core.support.messages import Message
 
-_OF_THE_ANSWER = ("id", "label", "cats", "entities", "Comments")
+_OF_THE_ANSWER = ("id", "label", "cats", "entities", "relations", "Comments")
 _CONTENT = ("text", "data", "filename")
 _DEAD_END = Message("doccano-dead-end")
 
@@ -56,22 +59,49 @@ def _split(cell: str) -> list[str]:
     return re.split(r"#(?=#)" if cell.startswith("#") else r"#(?=[^#])", cell)
 
 
+def _mark(entry: Any) -> Mark | None:
+    """A triple, or an entity of a project with relations. Boxes have neither form."""
+    if isinstance(entry, dict) and "start_offset" in entry:
+        entry = [entry["start_offset"], entry["end_offset"], entry["label"]]
+    return (
+        (int(entry[0]), int(entry[1]), as_text(entry[2]), None)
+        if isinstance(entry, list) and len(entry) == 3
+        else None
+    )
+
+
 def _read(documents: list[Document], options: ReadOptions) -> Questions:
-    votes = Collector()
+    votes, has_spans, unmarked = Collector(), False, 0
     files = [document.rows() for document in documents]
     person_key = options.annotator if options.annotator in documents[0].keys else _person_key(files)
     for owner, rows in zip(owner_names(documents), files, strict=True):
         for record in rows:
             person = record.get(person_key, owner) if person_key else owner
             label = record.get("label", record.get("cats")) or []
-            label = _split(label) if isinstance(label, str) else label
-            if any(isinstance(entry, list | dict) for entry in label) or "[[" in "".join(label[:1]):
+            label = (
+                (embedded(label) if label.startswith("[[") else _split(label))
+                if isinstance(label, str)
+                else label
+            )
+            spans = [
+                entry for entry in (*label, *(record.get("entities") or ())) if isinstance(entry, list | dict)
+            ]
+            text = next(record[key] for key in _CONTENT if key in record)
+            item = " | ".join(str(record[key]) for key in options.item or ["id"])
+            votes.describe(item, {k: v for k, v in record.items() if k not in _OF_THE_ANSWER})
+            votes.skip(Message("skip-relations"), len(record.get("relations") or ()))
+            if marks := [mark for entry in spans if (mark := _mark(entry))]:
+                votes.add_spans(QUESTION, item, person, text, marks)
+                has_spans = True
+            elif spans:
                 votes.skip(Message("skip-spans"))
+            elif options.blank_as == EMPTY_SET:
+                votes.has_read(item, person)
             else:
-                text = next(record[key] for key in _CONTENT if key in record)
-                item = " | ".join(str(record[key]) for key in options.item or ["id"])
+                unmarked += 1
+            if not any(isinstance(entry, list | dict) for entry in label):
                 votes.add("label", item, person, label, text=text, gold=record.get(options.gold_column or ""))
-                votes.describe(item, {k: v for k, v in record.items() if k not in _OF_THE_ANSWER})
+    votes.notes += [Message("doccano-unmarked", count=unmarked)] * bool(has_spans and unmarked)
     questions = votes.questions(options, _DEAD_END)
     if [document.stem for document in documents] == ["all"]:
         raise CrowdaggError(Message("doccano-shared"))

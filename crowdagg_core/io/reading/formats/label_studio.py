@@ -13,6 +13,7 @@ from crowdagg_core.io.reading.formats.pairs import as_pairs, outcomes, sides_amo
 from crowdagg_core.io.reading.json_files import embedded
 from crowdagg_core.io.reading.options import ReadOptions
 from crowdagg_core.io.reading.questions import Format, Questions
+from crowdagg_core.io.reading.spans.markup import Mark
 from crowdagg_core.support.messages import Message
 
 _BOOKKEEPING = {"annotation_id", "annotator", "lead_time", "created_at", "updated_at", "id", "agreement"}
@@ -112,9 +113,12 @@ def _read(documents: list[Document], options: ReadOptions) -> Questions:
                     votes.skip(Message("skip-cancelled"))
                     continue
                 person = owner if by_file else _person(annotation.get("completed_by"))
-                answers = defaultdict(list)
+                answers, marked = defaultdict(list), defaultdict[tuple[str, str], list[Mark]](list)
+                votes.has_read(item, person)
                 for entry in annotation.get("result") or []:
-                    if entry.get("type") == "pairwise" and (two := _compared(entry, task["data"])):
+                    if _is_span(entry.get("value")) and (text := _text(task["data"], entry.get("to_name"))):
+                        marked[entry["from_name"], text] += _marks(entry["value"])
+                    elif entry.get("type") == "pairwise" and (two := _compared(entry, task["data"])):
                         compared[entry["from_name"]].append(
                             (item, person, *two, entry["value"].get("selected"))
                         )
@@ -122,6 +126,8 @@ def _read(documents: list[Document], options: ReadOptions) -> Questions:
                         answers[entry["from_name"], entry.get("item_index")].append(entry["value"])
                     else:
                         votes.skip(Message("skip-regions"))
+                for (question, text), marks in marked.items():
+                    votes.add_spans(question, item, person, text, marks)
                 for (question, index), values in answers.items():
                     part, data = _part(item, task["data"], index)
                     votes.describe(part, data)
@@ -143,6 +149,30 @@ def _read(documents: list[Document], options: ReadOptions) -> Questions:
     for question, rows in compared.items():
         votes.add_whole(question, _pairs(rows))
     return votes.questions(options, _DEAD_END)
+
+
+def _is_span(value: Any) -> bool:
+    """Spans in audio have seconds for offsets, and those in HTML have paths."""
+    return (
+        isinstance(value, dict)
+        and "labels" in value
+        and as_text(value.get("start")).isdecimal()
+        and "channel" not in value
+    )
+
+
+def _marks(value: Record) -> list[Mark]:
+    return [
+        (int(value["start"]), int(value["end"]), as_text(label), value.get("text"))
+        for label in value["labels"] or [""]
+    ]
+
+
+def _text(data: Record, shown: Any = None) -> str | None:
+    """The field that the control shows; its name in the task is not exported, so else the longest."""
+    texts = {key: value for key, value in data.items() if isinstance(value, str)}
+    text = texts.get(as_text(shown)) or texts.get("text") or max(texts.values(), key=len, default=None)
+    return None if text is None or re.fullmatch(r"(https?:/|s3:/|gs:/|/data)/\S+", text) else text
 
 
 def _compared(entry: Record, data: Record) -> tuple[str, str] | None:
@@ -181,6 +211,7 @@ def _read_flat(documents: list[Document], options: ReadOptions) -> Questions:
             if options.item:
                 item = " | ".join(as_text(row[key]) for key in options.item)
             votes.describe(item, data)
+            votes.has_read(item, person := owner if by_file else _person(row["annotator"]))
             details = {
                 "seconds": row.get("lead_time"),
                 "time": row.get("created_at"),
@@ -191,8 +222,11 @@ def _read_flat(documents: list[Document], options: ReadOptions) -> Questions:
                 value = row.get(key)
                 if isinstance(value, str) and value[:1] in ("[", "{"):
                     value = embedded(value) or value
-                if key not in inputs and (answer := _answer(value)) is not None:
-                    votes.add(key, item, owner if by_file else _person(row["annotator"]), answer, **details)
+                spans = [own for own in value if _is_span(own)] if isinstance(value, list) else []
+                if spans and (text := _text({own: row.get(own) for own in keys if own != key})):
+                    votes.add_spans(key, item, person, text, [mark for own in spans for mark in _marks(own)])
+                elif key not in inputs and (answer := _answer(value)) is not None:
+                    votes.add(key, item, person, answer, **details)
     varying = [key for key in keys if any(_varies(rows, key) for rows in files)]
     return votes.questions(options, _DEAD_END, [key for key in varying if key not in options.ignore_columns])
 

@@ -41,6 +41,7 @@ _PROMPTS = (
     "topic",
 )
 _CRITERIA = ("criterion", "aspect", "dimension")
+_FEW_OPTIONS = 4
 _LEFT, _RIGHT, _TIED, _UNCLEAR = 1, -1, 0, 2
 
 
@@ -74,7 +75,8 @@ def outcomes(left: Column, right: Column, winner: Column, titles: tuple[str, str
         **{b: _RIGHT for _, b in _SIDES[:3]},
         **dict.fromkeys(_TIES, _TIED),
     }
-    words |= {_plain(titles[0]): _LEFT, _plain(titles[1]): _RIGHT}
+    for title, side in zip(titles, (_LEFT, _RIGHT), strict=True):
+        words |= {_plain(title): side} | ({title[-1]: side} if title[-1] in "12" else {})
     by_word = np.array([words.get(_plain(cell), _UNCLEAR) for cell in winner.values.to_pylist()])[
         winner.codes
     ]
@@ -89,18 +91,32 @@ def outcomes(left: Column, right: Column, winner: Column, titles: tuple[str, str
     return np.where(by_word == _UNCLEAR, by_name, by_word)
 
 
+def has_pairs(document: Document) -> bool:
+    """Whether the titles allow it. The user can then ask for pairs."""
+    known, sides = _by_words(document.keys), sides_among(document.keys)
+    return bool(sides and known.keys() & {*_WINNERS, "label", _ONE_HOT[0]} and document.table.has(*sides))
+
+
 def _recognises(document: Document) -> bool:
-    known = _by_words(document.keys)
-    if not (sides := sides_among(document.keys)) or not known.keys() & {*_WINNERS, "label", _ONE_HOT[0]}:
+    """Two texts and a label are more often a question of categories, so the cells must show a contest."""
+    if not has_pairs(document):
         return False
-    table = document.table
-    if not table.has(*sides) or not (winner := _winner(table)):
+    table, known = document.table, _by_words(document.keys)
+    sides, winner = sides_among(document.keys), _winner(table)
+    assert sides and winner
+    left, right, third = table[sides[0]], table[sides[1]], _plain(sides[1])[:-1]
+    if known.keys() & {f"{third}c", f"{third}3"} or pc.mean(pc.equal(left.cells, right.cells)).as_py() > 0.1:
         return False
-    left, right = table[sides[0]], table[sides[1]]
-    # Two annotators called A and B beside a final label often agree, and two options of a pair never do.
-    if pc.mean(pc.equal(left.cells, right.cells)).as_py() > 0.1:
-        return False
-    return bool((outcomes(left, right, winner, sides)[winner.filled] != _UNCLEAR).sum() > winner.n_filled / 2)
+    if not known.keys() & {*_WINNERS, _ONE_HOT[0]}:
+        is_named = pc.or_(pc.equal(winner.cells, left.cells), pc.equal(winner.cells, right.cells))
+        return pc.sum(is_named).as_py() > winner.n_filled / 2
+    found = outcomes(left, right, winner, sides)[winner.filled]
+    # Options that each meet one rival only, as two answers to a prompt do, cannot be ranked.
+    met = Column.stacked([left, right]).varies_within(Column.stacked([right, left]))
+    return bool(
+        (found != _UNCLEAR).mean() > 0.5
+        and (met or left.n_distinct <= _FEW_OPTIONS or sides == ("left", "right"))
+    )
 
 
 def as_pairs(draft: Draft, left: Column, right: Column, outcome: Array, prompt: Column | None) -> Draft:
@@ -111,9 +127,14 @@ def as_pairs(draft: Draft, left: Column, right: Column, outcome: Array, prompt: 
     label = Column.of([OPTION_B, TIE, OPTION_A, ""]).take(
         np.where(outcome == _UNCLEAR, 3, outcome * side + 1)
     )
+    item = Column.joined([prompt, item], ": ") if prompt else item
+    # Someone who meets a pair again makes another choice, which is compared with the others' second one.
+    if draft.named and (turn := item.paired_with(draft.annotator).turns()).any():
+        again = Column.of(["", *(f" ({number + 1})" for number in range(1, turn.max() + 1))]).take(turn)
+        item = Column.of(pc.binary_join_element_wise(item.cells, again.cells, pc.if_else(turn > 0, " ", "")))
     pairs = replace(
         draft,
-        item=Column.joined([prompt, item], ": ") if prompt else item,
+        item=item,
         label=label,
         group=prompt,
         option_a=a,
@@ -152,7 +173,7 @@ def _read(document: Document, options: ReadOptions) -> Questions:
     person = (
         table.find(options.annotator, "annotator")
         if options.annotator
-        else next(filter(names.is_annotator, table.header), None)
+        else next(filter(names.is_annotator, table.header), known.get("model") or known.get("llm"))
     )
     title = _prompt(table, (*sides, person), options)
     prompt = table.get(title)
@@ -173,7 +194,7 @@ def _read(document: Document, options: ReadOptions) -> Questions:
     draft = as_pairs(draft, left, right, outcome, prompt)
     if gold := table.get(options.gold_column or next(filter(names.is_gold, table.header), None)):
         draft.gold = as_pairs(
-            replace(draft, notes=[]), left, right, outcomes(left, right, gold, sides), prompt
+            replace(draft, notes=[], named=False), left, right, outcomes(left, right, gold, sides), prompt
         ).label
     if criterion := next((known[own] for own in _CRITERIA if own in known), None):
         return Questions.in_a_column(draft, table[criterion])
@@ -192,8 +213,9 @@ def reference_in(table: Table, draft: Draft) -> dict[str, float]:
         ),
     )
     rest = [title for title in table.header if title != naming and np.isfinite(table[title].numbers()).any()]
-    if len(scored := [title for title in rest if names.is_gold(title)] or rest) == 1:
-        sign = -1 if "rank" in names.words(scored[0]) else 1
+    is_each_once = table[naming].n_distinct == table[naming].n_filled
+    if is_each_once and len(scored := [title for title in rest if names.is_gold(title)] or rest) == 1:
+        sign = -1 if {"rank", "ranking", "position", "place"} & set(names.words(scored[0])) else 1
         values = {row[naming]: numeric_value(row[scored[0]]) for row in table.records([naming, scored[0]])}
         if found := {
             option: sign * value for option, value in values.items() if option in known and value is not None

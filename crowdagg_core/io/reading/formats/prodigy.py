@@ -7,6 +7,7 @@ from crowdagg_core.io.reading.collector import Collector
 from crowdagg_core.io.reading.documents import Document, owner_names
 from crowdagg_core.io.reading.options import ReadOptions
 from crowdagg_core.io.reading.questions import Format, Questions
+from crowdagg_core.io.reading.spans.markup import QUESTION
 from crowdagg_core.support.messages import Message
 
 _DEAD_END = Message("prodigy-dead-end")
@@ -37,6 +38,13 @@ def _spans(record: dict[str, Any]) -> list[tuple[int, int, str]]:
         for span in record.get("spans") or []
         if "start" in span
     ]
+
+
+def _is_marked_by_hand(record: dict[str, Any]) -> bool:
+    is_manual = record.get("_view_id") in ("ner_manual", "spans_manual", "relations") or (
+        "tokens" in record and "label" not in record and record.get("_view_id") in (None, "blocks", "review")
+    )
+    return is_manual and record.get("answer") == "accept" and bool(record.get("text"))
 
 
 def _asks_per_span(records: list[dict[str, Any]]) -> bool:
@@ -77,6 +85,12 @@ def _read(documents: list[Document], options: ReadOptions) -> Questions:
             people = version.get("sessions") if version is not record else None
             for person in people or [version.get("_annotator_id") or version.get("_session_id") or owner]:
                 vote = _vote(version)
+                if is_marked := _is_marked_by_hand(version):
+                    marks = [(*span, None) for span in _spans(version)]
+                    votes.add_spans(QUESTION, item, person, record["text"], marks)
+                    votes.skip(Message("skip-relations"), len(version.get("relations") or ()))
+                if is_marked and (isinstance(vote, Message) or vote[0] == "answer"):
+                    continue
                 if isinstance(vote, Message):
                     votes.skip(vote)
                 else:

@@ -1,0 +1,1 @@
+"""Spans: stretches of a text with a label."""

@@ -1,0 +1,138 @@
+"""A table with a row per span, beside a table of the texts."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+
+from crowdagg_core.io.reading import names
+from crowdagg_core.io.reading.column import Column
+from crowdagg_core.io.reading.documents import Document
+from crowdagg_core.io.reading.options import ReadOptions
+from crowdagg_core.io.reading.questions import Described, Format, Questions
+from crowdagg_core.io.reading.spans.markup import QUESTION, Mark, Markup, fitted
+from crowdagg_core.io.reading.table import Table
+from crowdagg_core.model.categories import EMPTY_SET
+from crowdagg_core.support.errors import CrowdaggError
+from crowdagg_core.support.messages import Message
+
+_STARTS = ("start", "begin", "start offset", "start char", "char start", "span start", "offset start")
+_ENDS = ("end", "end offset", "end char", "char end", "span end", "offset end")
+_QUOTED = ("span", "span text", "quote", "mention", "surface", "phrase")
+_LABELS = ("type", "entity", "entity type", "tag")
+
+
+def _titled(titles: Iterable[str], wanted: Iterable[str]) -> str | None:
+    known = {" ".join(names.words(title)): title for title in titles}
+    return next((known[own] for own in wanted if own in known), None)
+
+
+def has_offsets(titles: Iterable[str]) -> bool:
+    return bool(_titled(titles, _STARTS) and _titled(titles, _ENDS))
+
+
+def _recognises(document: Document) -> bool:
+    """A start and an end can be times too, and then each annotator has one row for an item."""
+    if not has_offsets(document.keys):
+        return False
+    table = document.table
+    person = next(filter(names.is_annotator, table.header), None)
+    starts = table[str(_titled(table.header, _STARTS))].frequencies(200)
+    if not all(cell.removesuffix(".0").isdecimal() and len(cell) < 9 for cell in starts):
+        return False
+    if "span" in document.stem.casefold():
+        return True
+    return bool(person and table[_item_title(table)].paired_with(table[person]).n_distinct < len(table))
+
+
+def _item_title(table: Table) -> str:
+    return (names.item_titles(table.header) or table.header)[0]
+
+
+def _rows(table: Table, has_texts: bool) -> Iterable[tuple[str, Mark | None]]:
+    header, item = table.header, _item_title(table)
+    label = (
+        next(iter(names.label_titles(header)), None)
+        or _titled(header, _LABELS)
+        or next(filter(names.is_gold, header), None)
+    )
+    quoted = _titled(header, (*_QUOTED, *["text"] * has_texts))
+    titles = (
+        item,
+        _titled(header, _STARTS),
+        _titled(header, _ENDS),
+        label,
+        quoted if quoted != item else None,
+    )
+    columns = [table[title].cells.to_pylist() if title else [""] * len(table) for title in titles]
+    for own, start, end, name, quote in zip(*columns, strict=True):
+        try:
+            yield (
+                own,
+                (int(start.removesuffix(".0")), int(end.removesuffix(".0")), name, quote or None)
+                if start or end
+                else None,
+            )
+        except ValueError:
+            raise CrowdaggError(
+                Message("span-offsets-unclear", file=table.name, start=start, end=end)
+            ) from None
+
+
+def _texts(table: Table) -> dict[str, str]:
+    """As they are written, since a trimmed space would shift every offset."""
+    title = next(
+        (title for title in table.header if names.is_text(title) and title != _item_title(table)), None
+    )
+    return (
+        dict(zip(table[_item_title(table)].cells.to_pylist(), table.verbatim(title), strict=True))
+        if title
+        else {}
+    )
+
+
+def _read(documents: list[Document], options: ReadOptions) -> Questions:
+    beside = [document.table for document in documents if not has_offsets(document.keys)]
+    markup, texts = Markup(), {item: text for table in beside for item, text in _texts(table).items()}
+    has_texts = bool(texts)
+    for document in (document for document in documents if has_offsets(document.keys)):
+        table = document.table
+        texts |= {} if has_texts else _texts(table)
+        person = (
+            table.find(options.annotator, "annotator")
+            if options.annotator
+            else next(filter(names.is_annotator, table.header), None)
+        )
+        people = table[person].cells.to_pylist() if person else [document.stem] * len(table)
+        for (item, mark), annotator in zip(_rows(table, has_texts), people, strict=True):
+            if item not in texts:
+                raise CrowdaggError(Message("span-without-text" if texts else "spans-need-texts", item=item))
+            markup.texts[item] = texts[item]
+            markup.marks[item, annotator] += [mark] if mark else []
+    if not any(not marks for marks in markup.marks.values()):
+        markup.notes.append(Message("span-rows-are-readers"))
+
+    def described() -> list[Described]:
+        return [
+            (
+                table[_item_title(table)],
+                {t: table[t] for t in table.header if t != _item_title(table) and not names.is_text(t)},
+            )
+            for table in beside
+        ]
+
+    return Questions.single(markup.draft(), described, QUESTION)
+
+
+def gold_spans(table: Table, texts: Mapping[str, str]) -> tuple[Column, Column]:
+    """The items that the table names, and their spans. A row without a span says that an item has none."""
+    if not has_offsets(table.header):
+        raise CrowdaggError(Message("span-gold-columns", file=table.name))
+    marks: dict[str, list[Mark]] = defaultdict(list)
+    for item, mark in _rows(table, True):
+        marks[item] += [mark] if mark else []
+    answers = [
+        fitted(own, texts[item], item)[0] if item in texts else EMPTY_SET for item, own in marks.items()
+    ]
+    return Column.of(list(marks)), Column.of(answers)
+
+
+FORMAT = Format("spans_{}", "A table of spans", _recognises, _read, is_plain=True, takes_the_rest=True)
