@@ -78,9 +78,19 @@ def with_edges_forgiven(data: Annotations) -> Annotations:
     def of_rows(rows: Rows | None) -> Rows | None:
         return replace(rows, label=trimmed(rows.item, rows.label)) if rows else None
 
-    items = data.items.with_labels(
-        trimmed(np.arange(data.n_items), data.items.given_gold), data.items.rulings
+    def ruled(item: int, label: int) -> int:
+        """A ruling may be on some spans only, so its offsets are trimmed where they stand."""
+
+        def place(match: re.Match[str]) -> str:
+            return without_stray_edges(Span(int(match[1]), int(match[2]), ""), texts[item]).name
+
+        return codes.setdefault(re.sub(r"\b(\d+)-(\d+) ", place, known.names[label]), len(codes))
+
+    rulings = np.array(
+        [ruled(item, label) if label >= 0 else -1 for item, label in enumerate(data.items.rulings.tolist())],
+        np.int32,
     )
+    items = data.items.with_labels(trimmed(np.arange(data.n_items), data.items.given_gold), rulings)
     rows = replace(data.rows, label=trimmed(data.rows.item, data.rows.label))
     earlier, model_rows = of_rows(data.earlier), of_rows(data.model_rows)
     return replace(

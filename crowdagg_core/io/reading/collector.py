@@ -10,7 +10,7 @@ from crowdagg_core.io.reading.column import MEMBER_MARK, Column
 from crowdagg_core.io.reading.draft import DETAILS, Draft, skipped_note
 from crowdagg_core.io.reading.options import ReadOptions
 from crowdagg_core.io.reading.questions import Described, Questions
-from crowdagg_core.io.reading.spans.markup import Mark, Markup
+from crowdagg_core.io.reading.spans.markup import Mark, Markup, marked_field
 from crowdagg_core.support.errors import CrowdaggError
 from crowdagg_core.support.messages import Message
 
@@ -35,7 +35,9 @@ class Collector:
         self._skipped: Counter[tuple[str | None, Message]] = Counter()
         self._items: dict[str, Mapping[str, Any]] = {}
         self._whole: dict[str, Draft] = {}
-        self._markup: dict[str, Markup] = defaultdict(Markup)
+        self._spans: dict[str, dict[tuple[str, str], tuple[Mapping[str, str], list[Mark]]]] = defaultdict(
+            dict
+        )
         self._readings: list[tuple[str, str]] = []
         self.notes: list[Message] = []
 
@@ -50,8 +52,12 @@ class Collector:
         """A question whose answers are no plain labels."""
         self._whole[question] = draft
 
-    def add_spans(self, question: str, item: Any, annotator: Any, text: str, marks: Iterable[Mark]) -> None:
-        self._markup[question].add(answer_text(item), answer_text(annotator), text, marks)
+    def add_spans(
+        self, question: str, item: Any, annotator: Any, fields: Mapping[str, Any], marks: Iterable[Mark]
+    ) -> None:
+        """The marks are in one of the item's `fields`."""
+        texts = {key: value for key, value in fields.items() if isinstance(value, str)}
+        self._spans[question][answer_text(item), answer_text(annotator)] = texts, list(marks)
 
     def has_read(self, item: Any, annotator: Any) -> None:
         """They finished the item, so where they marked no span, they saw none."""
@@ -66,22 +72,17 @@ class Collector:
 
     def questions(self, options: ReadOptions, dead_end: Message, main: Iterable[str] = ()) -> Questions:
         """`dead_end` is the refusal when there are no votes; `main` the questions to prefer."""
-        for question, markup in self._markup.items():
-            for item, annotator in self._readings:
-                if (item, annotator) not in markup.marks:
-                    markup.add(item, annotator, markup.texts.get(item) or description(self._items[item]), [])
-            if any(markup.marks.values()):
-                self._whole[question] = markup.draft()
+        of_spans = [name for name, own in self._spans.items() if any(marks for _, marks in own.values())]
         answers = {name: Column.of([vote[2] for vote in votes]) for name, votes in self._votes.items()}
         answers = {name: column for name, column in answers.items() if column.n_filled}
-        if not answers and not self._whole:
+        if not (answers or self._whole or of_spans):
             raise CrowdaggError(dead_end)
         likely = [name for name in main if name in answers] or [
             name for name, column in answers.items() if column.is_categorical and column.n_distinct > 1
         ]
         free_text = tuple(name for name, column in answers.items() if not column.holds_answers)
         return Questions(
-            tuple(dict.fromkeys([*answers, *self._whole])),
+            tuple(dict.fromkeys([*answers, *self._whole, *of_spans])),
             lambda name: self._draft(name, options),
             tuple(likely),
             free_text,
@@ -94,7 +95,11 @@ class Collector:
             for (asked, why), n in self._skipped.items()
             if n and asked in (None, question)
         ]
-        if whole := self._whole.get(question):
+        if (
+            whole := self._of_spans(question, options)
+            if question in self._spans
+            else self._whole.get(question)
+        ):
             return replace(whole, notes=[*self.notes, *skipped, *whole.notes])
         item, annotator, label, seconds, *details = map(Column.of, zip(*self._votes[question], strict=True))
         filled: dict[str, Any] = {
@@ -109,6 +114,20 @@ class Collector:
             gold_is_shared=bool(options.gold_column),
             **filled,
         )
+
+    def _of_spans(self, question: str, options: ReadOptions) -> Draft:
+        """Made only when it is asked for, so that spans which do not fit stop no other question."""
+        readings, markup = self._spans[question], Markup()
+        fields = {name for texts, _ in readings.values() for name in texts}
+        field = options.text if options.text in fields else marked_field(list(readings.values()))
+        for (item, annotator), (texts, marks) in readings.items():
+            markup.add(item, annotator, texts.get(field, ""), marks)
+        for item, annotator in self._readings:
+            if (item, annotator) not in markup.marks:
+                shown = self._items[item].get(field) or description(self._items[item])
+                markup.add(item, annotator, markup.texts.get(item) or shown, [])
+        markup.notes += [Message("span-field", field=field)] * (len(fields) > 1 and field != "text")
+        return markup.draft()
 
     def _described(self) -> list[Described]:
         keys = dict.fromkeys(key for fields in self._items.values() for key in fields)

@@ -223,6 +223,9 @@ def _format_under(options: ReadOptions, document: Document) -> Format | None:
         return pairs.FORMAT
     known = None if options.layout or options.plan else format_of(document)
     asks_for_a_column = options.label or (options.question in document.keys and options.question != "winner")
+    of_spans = options.kind == "span" or (options.kind is None and "spans" in document.stem.casefold())
+    if known and known.takes_the_rest and of_spans:
+        return known  # a table of spans has a label column, too
     return None if known and known.is_plain and (asks_for_a_column or options.kind == "category") else known
 
 
@@ -261,7 +264,9 @@ def _recognised(documents: list[Document], options: ReadOptions) -> tuple[Questi
                 "passed-over-foreign", tables=len(others), title=tool.title, names=(d.name for d in others)
             )
         )
-    if options.label and not options.question:  # in a tool's export, the label column is the question
+    if (
+        options.label and not options.question and not tool.takes_the_rest
+    ):  # in a tool's export, the label column is the question
         offered = replace(offered, likely=(pick_question(offered.names, options.label[0]),))
     return offered, _Found(
         tool.id.format(own[0].container), tool.title if tool.is_plain else f"{tool.title} export"

@@ -191,4 +191,10 @@ WORDS: Catalogue = {
         terminal="Counted as people, though they look like models: {names:quoted}. Name them with --models.",
         screen="Counted as people, though they look like models: {names:quoted}.",
     ),
+    "span-field": "The spans were taken to be in the field '{field}', which they fit best.",
+    "span-read-again": "A later batch repeats {count:#reading}. The later one counts.",
+    "span-label-unclear": (
+        "In {file}, it is not clear which of these columns holds the spans' labels: {names:list}. Call "
+        "that one 'label'."
+    ),
 }

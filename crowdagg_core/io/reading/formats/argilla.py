@@ -38,12 +38,6 @@ def _rankings(answered: list[dict[str, list[dict[str, Any]]]]) -> set[str]:
     return {name for name, seen in orders.items() if len(seen) > 1 and len(set(map(frozenset, seen))) == 1}
 
 
-def _marked_text(fields: dict[str, Any]) -> str:
-    """The records do not say which field a question marks, so it is 'text', or else the longest."""
-    texts = {key: value for key, value in fields.items() if isinstance(value, str)}
-    return texts.get("text") or max(texts.values(), key=len, default="")
-
-
 def _read(documents: list[Document], options: ReadOptions) -> Questions:
     votes = Collector()
     records = [record for document in documents for record in document.rows()]
@@ -79,7 +73,7 @@ def _read(documents: list[Document], options: ReadOptions) -> Questions:
                         question,
                         record["id"],
                         response["user_id"],
-                        _marked_text(record.get("fields") or plain),
+                        record.get("fields") or plain,
                         marks,
                     )
                 elif not (isinstance(value, list) and value and isinstance(value[0], dict)):

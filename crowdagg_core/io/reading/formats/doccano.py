@@ -10,7 +10,7 @@ from crowdagg_core.io.reading.documents import Document, owner_names
 from crowdagg_core.io.reading.json_files import embedded
 from crowdagg_core.io.reading.options import ReadOptions
 from crowdagg_core.io.reading.questions import Format, Questions
-from crowdagg_core.io.reading.spans.markup import QUESTION, Mark
+from crowdagg_core.io.reading.spans.markup import QUESTION, Mark, from_utf16
 from crowdagg_core.model.categories import EMPTY_SET
 from crowdagg_core.support.errors import CrowdaggError
 from crowdagg_core.support.messages import Message
@@ -91,7 +91,7 @@ def _read(documents: list[Document], options: ReadOptions) -> Questions:
             votes.describe(item, {k: v for k, v in record.items() if k not in _OF_THE_ANSWER})
             votes.skip(Message("skip-relations"), len(record.get("relations") or ()))
             if marks := [mark for entry in spans if (mark := _mark(entry))]:
-                votes.add_spans(QUESTION, item, person, text, marks)
+                votes.add_spans(QUESTION, item, person, {"text": text}, from_utf16(marks, text))
                 has_spans = True
             elif spans:
                 votes.skip(Message("skip-spans"))

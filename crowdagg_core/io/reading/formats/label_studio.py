@@ -113,11 +113,11 @@ def _read(documents: list[Document], options: ReadOptions) -> Questions:
                     votes.skip(Message("skip-cancelled"))
                     continue
                 person = owner if by_file else _person(annotation.get("completed_by"))
-                answers, marked = defaultdict(list), defaultdict[tuple[str, str], list[Mark]](list)
+                answers, marked = defaultdict(list), defaultdict[str, list[Mark]](list)
                 votes.has_read(item, person)
                 for entry in annotation.get("result") or []:
-                    if _is_span(entry.get("value")) and (text := _text(task["data"], entry.get("to_name"))):
-                        marked[entry["from_name"], text] += _marks(entry["value"])
+                    if _is_span(entry.get("value")) and _texts(task["data"]):
+                        marked[entry["from_name"]] += _marks(entry["value"])
                     elif entry.get("type") == "pairwise" and (two := _compared(entry, task["data"])):
                         compared[entry["from_name"]].append(
                             (item, person, *two, entry["value"].get("selected"))
@@ -126,8 +126,8 @@ def _read(documents: list[Document], options: ReadOptions) -> Questions:
                         answers[entry["from_name"], entry.get("item_index")].append(entry["value"])
                     else:
                         votes.skip(Message("skip-regions"))
-                for (question, text), marks in marked.items():
-                    votes.add_spans(question, item, person, text, marks)
+                for question, marks in marked.items():
+                    votes.add_spans(question, item, person, _texts(task["data"]), marks)
                 for (question, index), values in answers.items():
                     part, data = _part(item, task["data"], index)
                     votes.describe(part, data)
@@ -157,7 +157,7 @@ def _is_span(value: Any) -> bool:
         isinstance(value, dict)
         and "labels" in value
         and as_text(value.get("start")).isdecimal()
-        and "channel" not in value
+        and not value.keys() & {"channel", "startOffset"}
     )
 
 
@@ -168,11 +168,12 @@ def _marks(value: Record) -> list[Mark]:
     ]
 
 
-def _text(data: Record, shown: Any = None) -> str | None:
-    """The field that the control shows; its name in the task is not exported, so else the longest."""
-    texts = {key: value for key, value in data.items() if isinstance(value, str)}
-    text = texts.get(as_text(shown)) or texts.get("text") or max(texts.values(), key=len, default=None)
-    return None if text is None or re.fullmatch(r"(https?:/|s3:/|gs:/|/data)/\S+", text) else text
+def _texts(data: Record) -> dict[str, str]:
+    """The fields that hold a text itself, and not its address."""
+    address = r"(https?:/|s3:/|gs:/|/data)/\S+"
+    return {
+        key: text for key, text in data.items() if isinstance(text, str) and not re.fullmatch(address, text)
+    }
 
 
 def _compared(entry: Record, data: Record) -> tuple[str, str] | None:
@@ -223,7 +224,7 @@ def _read_flat(documents: list[Document], options: ReadOptions) -> Questions:
                 if isinstance(value, str) and value[:1] in ("[", "{"):
                     value = embedded(value) or value
                 spans = [own for own in value if _is_span(own)] if isinstance(value, list) else []
-                if spans and (text := _text({own: row.get(own) for own in keys if own != key})):
+                if spans and (text := _texts({own: row.get(own) for own in keys if own != key})):
                     votes.add_spans(key, item, person, text, [mark for own in spans for mark in _marks(own)])
                 elif key not in inputs and (answer := _answer(value)) is not None:
                     votes.add(key, item, person, answer, **details)

@@ -87,7 +87,7 @@ def _read(documents: list[Document], options: ReadOptions) -> Questions:
                 vote = _vote(version)
                 if is_marked := _is_marked_by_hand(version):
                     marks = [(*span, None) for span in _spans(version)]
-                    votes.add_spans(QUESTION, item, person, record["text"], marks)
+                    votes.add_spans(QUESTION, item, person, {"text": record["text"]}, marks)
                     votes.skip(Message("skip-relations"), len(version.get("relations") or ()))
                 if is_marked and (isinstance(vote, Message) or vote[0] == "answer"):
                     continue

@@ -48,7 +48,12 @@ def parse(name: str, text: str) -> tuple[list[str], list[Sentence]]:
         odd = next((row for row in filled[1:] if len(row) != usual or not _TAG.fullmatch(row[-1])), [])
         raise CrowdaggError(Message("span-bad-line", file=name, line=" ".join(odd)))
     titles = [""] * count
-    if not all(map(_TAG.fullmatch, filled[0][-count:])) or filled[0][0].casefold() in ("token", "word"):
+    first = filled[0][-count:]
+    # Annotators may be called B, E and I, but a first word may be 'Word', too.
+    are_initials = filled[0][0].casefold() in ("token", "word") and all(
+        len(cell) == 1 and cell != "O" for cell in first
+    )
+    if are_initials or not all(map(_TAG.fullmatch, first)):
         titles = filled[0][-count:]
         rows.remove(filled[0])
     # A column that only numbers the words comes before them.

@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import zip_longest
 from pathlib import PurePosixPath
 
 from crowdagg_core.io.reading import names
@@ -56,13 +55,22 @@ def _items_and_people(paths: list[PurePosixPath], texts: list[str]) -> list[tupl
         return [(path.parent.name or "text", path.stem) for path in paths]
     if len(texts_of) == 1:
         return [(path.stem, path.parent.name or "annotator") for path in paths]
-    depth = next(
-        place
-        for place, parts in enumerate(zip_longest(*(path.parts for path in paths)))
-        if len(set(parts)) > 1
+    # The annotators' folders are those whose sisters hold the same texts.
+    depths = range(min(len(path.parts) for path in paths) - 1)
+    depth = max(
+        depths,
+        key=lambda at: len({(path.parts[at], text) for path, text in zip(paths, texts, strict=True)}),
+        default=0,
     )
+    differ = [at for at in depths if len({path.parts[at] for path in paths}) > 1]
+    if depth not in differ:
+        depth = differ[0] if differ else 0
+    above = [at for at in differ if at < depth]
     return [
-        ("/".join((*path.parts[depth + 1 : -1], path.stem)), path.parts[min(depth, len(path.parts) - 2)])
+        (
+            "/".join((*(path.parts[at] for at in above), *path.parts[depth + 1 : -1], path.stem)),
+            path.parts[depth],
+        )
         for path in paths
     ]
 
@@ -126,15 +134,21 @@ def _conll(files: list[Source], _: Sequence[Source], options: ReadOptions) -> di
     """Each sentence is an item. Files are matched by their sentences' words."""
     markup, numbers, in_part = Markup(), dict[tuple[str, int], str](), 0
     owners = owner_names([Document(source.name, "conll") for source in files])
-    for source, owner in zip(files, owners, strict=True):
-        titles, sentences = conll.parse(source.name, _text(source, options))
+    parsed = [conll.parse(source.name, _text(source, options)) for source in files]
+    paths = [PurePosixPath(source.name) for source in files]
+    if 1 < len({path.parent for path in paths}) < len(paths) and not any(map(names.is_gold, owners)):
+        words_of = [str([words for words, _ in sentences]) for _, sentences in parsed]
+        owners = [person for _, person in _items_and_people(paths, words_of)]
+    file_each = sum(not names.is_gold(owner) for owner in owners) > 1
+    seen_by: dict[str, Counter[str]] = defaultdict(Counter)
+    for (titles, sentences), owner in zip(parsed, owners, strict=True):
         # In a file for each annotator, the columns before the last are other tags, such as chunks.
         people = (
             {len(titles) - 1: owner}
-            if (len(files) > 1 and not any(titles)) or len(titles) == 1
+            if ((file_each or names.is_gold(owner)) and not any(titles)) or len(titles) == 1
             else {place: title or f"annotator {place + 1}" for place, title in enumerate(titles)}
         )
-        seen: Counter[str] = Counter()
+        seen = seen_by[owner]
         for words, columns in sentences:
             seen[text := " ".join(words)] += 1
             item = numbers.setdefault((text, seen[text]), str(len(numbers) + 1))

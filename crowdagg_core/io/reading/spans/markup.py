@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -67,6 +67,36 @@ def _countings(text: str) -> Iterable[Offsets]:
     for widths in (wide, 1 - silent, wide - silent):
         starts = np.append(0, np.cumsum(widths))
         yield lambda offset, starts=starts: int(np.searchsorted(starts, offset))  # type: ignore[misc]
+
+
+def from_utf16(marks: Iterable[Mark], text: str) -> list[Mark]:
+    """For a tool that counts as browsers do, where an emoji is two."""
+    starts = np.append(0, np.cumsum([1 + (ord(character) > 0xFFFF) for character in text]))
+    return [
+        (int(starts.searchsorted(start)), int(starts.searchsorted(end)), label, quoted)
+        for start, end, label, quoted in marks
+    ]
+
+
+def marked_field(readings: Sequence[tuple[Mapping[str, str], Sequence[Mark]]]) -> str:
+    """Exports do not say which of an item's texts was marked, so it is the one that the marks fit best."""
+
+    def fit(name: str) -> tuple[int, bool, int]:
+        fitting = sum(_fits(mark, texts.get(name, "")) for texts, marks in readings for mark in marks)
+        return fitting, name == "text", sum(len(texts.get(name, "")) for texts, _ in readings)
+
+    return max(dict.fromkeys(name for texts, _ in readings for name in texts), key=fit, default="text")
+
+
+def _fits(mark: Mark, text: str) -> bool:
+    """It quotes the text, or else it cuts no word in two."""
+    start, end, _, quoted = mark
+    if quoted is not None:
+        return any(
+            _alike(text[offsets(start) : offsets(end)]) == _alike(quoted) for offsets in _countings(text)
+        )
+    cuts = (0 < place < len(text) and text[place - 1 : place + 1].isalnum() for place in (start, end))
+    return end <= len(text) and not any(cuts) and text[start:end] == text[start:end].strip()
 
 
 def _alike(text: str) -> str:

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
+import numpy as np
+
 from crowdagg_core.io.reading import names
 from crowdagg_core.io.reading.column import Column
 from crowdagg_core.io.reading.documents import Document
@@ -17,6 +19,7 @@ from crowdagg_core.support.messages import Message
 _STARTS = ("start", "begin", "start offset", "start char", "char start", "span start", "offset start")
 _ENDS = ("end", "end offset", "end char", "char end", "span end", "offset end")
 _QUOTED = ("span", "span text", "quote", "mention", "surface", "phrase")
+_FEW_REPEATS = 0.9  # with more pairs of item and annotator per row, the odd repeat is no second span
 _LABELS = ("type", "entity", "entity type", "tag")
 
 
@@ -38,22 +41,48 @@ def _recognises(document: Document) -> bool:
     starts = table[str(_titled(table.header, _STARTS))].frequencies(200)
     if not all(cell.removesuffix(".0").isdecimal() and len(cell) < 9 for cell in starts):
         return False
-    if "span" in document.stem.casefold():
+    if {"span", "spans"} & set(names.words(document.stem)):
         return True
-    return bool(person and table[_item_title(table)].paired_with(table[person]).n_distinct < len(table))
+    readings = table[_item_title(table)].paired_with(table[person]).n_distinct if person else len(table)
+    return readings <= _FEW_REPEATS * len(table)
 
 
 def _item_title(table: Table) -> str:
     return (names.item_titles(table.header) or table.header)[0]
 
 
-def _rows(table: Table, has_texts: bool) -> Iterable[tuple[str, Mark | None]]:
-    header, item = table.header, _item_title(table)
-    label = (
+def _label_title(table: Table, named: str | None) -> str | None:
+    """By its title, or else the one column of few values that has no other role."""
+    if named:
+        return table.find(named, "label")
+    header = table.header
+    taken = (_item_title(table), *(_titled(header, own) for own in (_STARTS, _ENDS, _QUOTED)))
+    roles = (
+        names.is_annotator,
+        names.is_text,
+        names.is_id,
+        names.is_batch,
+        names.is_time,
+        names.is_seconds,
+        names.is_note,
+        names.is_group,
+    )
+    left = [title for title in header if title not in taken and not any(role(title) for role in roles)]
+    left = [
+        title for title in left if table[title].n_filled and not np.isfinite(table[title].numbers()).any()
+    ]
+    known = (
         next(iter(names.label_titles(header)), None)
         or _titled(header, _LABELS)
         or next(filter(names.is_gold, header), None)
     )
+    if not known and len(left) > 1:
+        raise CrowdaggError(Message("span-label-unclear", file=table.name, names=left))
+    return known or next(iter(left), None)
+
+
+def _rows(table: Table, has_texts: bool, named: str | None = None) -> Iterable[tuple[str, Mark | None]]:
+    header, item, label = table.header, _item_title(table), _label_title(table, named)
     quoted = _titled(header, (*_QUOTED, *["text"] * has_texts))
     titles = (
         item,
@@ -92,7 +121,7 @@ def _texts(table: Table) -> dict[str, str]:
 def _read(documents: list[Document], options: ReadOptions) -> Questions:
     beside = [document.table for document in documents if not has_offsets(document.keys)]
     markup, texts = Markup(), {item: text for table in beside for item, text in _texts(table).items()}
-    has_texts = bool(texts)
+    has_texts, last_batch, read_again = bool(texts), dict[tuple[str, str], str](), set[tuple[str, str]]()
     for document in (document for document in documents if has_offsets(document.keys)):
         table = document.table
         texts |= {} if has_texts else _texts(table)
@@ -102,13 +131,22 @@ def _read(documents: list[Document], options: ReadOptions) -> Questions:
             else next(filter(names.is_annotator, table.header), None)
         )
         people = table[person].cells.to_pylist() if person else [document.stem] * len(table)
-        for (item, mark), annotator in zip(_rows(table, has_texts), people, strict=True):
+        batch = next(filter(names.is_batch, table.header), None)
+        batches = table[batch].cells.to_pylist() if batch else [""] * len(table)
+        for (item, mark), annotator, own in zip(
+            _rows(table, has_texts, next(iter(options.label), None)), people, batches, strict=True
+        ):
+            if last_batch.setdefault((item, annotator), own) != own:
+                last_batch[item, annotator], markup.marks[item, annotator] = own, []
+                read_again.add((item, annotator))
             if item not in texts:
                 raise CrowdaggError(Message("span-without-text" if texts else "spans-need-texts", item=item))
             markup.texts[item] = texts[item]
             markup.marks[item, annotator] += [mark] if mark else []
     if not any(not marks for marks in markup.marks.values()):
         markup.notes.append(Message("span-rows-are-readers"))
+
+    markup.notes += [Message("span-read-again", count=len(read_again))] * bool(read_again)
 
     def described() -> list[Described]:
         return [
