@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ import numpy as np
 
 from crowdagg_core.model.annotations import Annotations, Rows
 from crowdagg_core.model.categories import EMPTY_SET, SET_JOINER, Categories
+from crowdagg_core.model.rulings import Ruling
 from crowdagg_core.support.arrays import Array
 
 # A token is a word, a single mark, or a single character of a script without spaces.
@@ -78,19 +79,9 @@ def with_edges_forgiven(data: Annotations) -> Annotations:
     def of_rows(rows: Rows | None) -> Rows | None:
         return replace(rows, label=trimmed(rows.item, rows.label)) if rows else None
 
-    def ruled(item: int, label: int) -> int:
-        """A ruling may be on some spans only, so its offsets are trimmed where they stand."""
-
-        def place(match: re.Match[str]) -> str:
-            return without_stray_edges(Span(int(match[1]), int(match[2]), ""), texts[item]).name
-
-        return codes.setdefault(re.sub(r"\b(\d+)-(\d+) ", place, known.names[label]), len(codes))
-
-    rulings = np.array(
-        [ruled(item, label) if label >= 0 else -1 for item, label in enumerate(data.items.rulings.tolist())],
-        np.int32,
+    items = data.items.with_labels(
+        trimmed(np.arange(data.n_items), data.items.given_gold), data.items.rulings
     )
-    items = data.items.with_labels(trimmed(np.arange(data.n_items), data.items.given_gold), rulings)
     rows = replace(data.rows, label=trimmed(data.rows.item, data.rows.label))
     earlier, model_rows = of_rows(data.earlier), of_rows(data.model_rows)
     return replace(
@@ -101,3 +92,20 @@ def with_edges_forgiven(data: Annotations) -> Annotations:
         items=items,
         categories=replace(known, names=tuple(codes)),
     )
+
+
+def rulings_with_edges_forgiven(rulings: Sequence[Ruling], data: Annotations) -> list[Ruling]:
+    """A ruling may be on some spans only, so its offsets are trimmed where they stand."""
+
+    def trimmed(ruling: Ruling, item: int) -> Ruling:
+        if item < 0 or data.items.text is None:
+            return ruling
+        text = data.items.text[item].as_py()
+        label = re.sub(
+            r"\b(\d+)-(\d+) ",
+            lambda at: without_stray_edges(Span(int(at[1]), int(at[2]), ""), text).name,
+            ruling[1],
+        )
+        return Ruling(ruling[0], label, ruling.lens, ruling.note)
+
+    return list(map(trimmed, rulings, data.items.find([ruling[0] for ruling in rulings]).tolist()))

@@ -15,7 +15,7 @@ from crowdagg_core.model.notices import Notice
 from crowdagg_core.model.rulings import Lens, Translation, apply_rulings, with_sample_as_gold
 from crowdagg_core.model.scales import ORDERED_SCALES, UnsaidScale, kind_on, on_scale, scale_for_ratings
 from crowdagg_core.model.scheme import Scheme
-from crowdagg_core.model.spans import with_edges_forgiven
+from crowdagg_core.model.spans import rulings_with_edges_forgiven, with_edges_forgiven
 from crowdagg_core.model.spelling import Vocabulary
 from crowdagg_core.support.arrays import renumbering
 from crowdagg_core.support.errors import CrowdaggError
@@ -92,6 +92,8 @@ def unruled(raw: Annotations, view: "View") -> Unruled:
 
 
 def ruled(before: Unruled, view: "View") -> Annotations:
+    if view.forgive_edges and view.rulings and before.data.kind == "span":
+        view = replace(view, rulings=tuple(rulings_with_edges_forgiven(view.rulings, before.data)))
     data = recoding.with_categories(before.data, _new_labels(before.data, view))
     data = with_sample_as_gold(apply_rulings(data, view.rulings, before.translation), view.sample)
     data = replace(data, notices=(*data.notices, *_of_rulings(data, before.translation.lens)))
