@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from crowdagg_core.analysis.inference import SIGNIFICANCE, Z95, Estimate, holm
+from crowdagg_core.analysis.inference import SIGNIFICANCE, Z95, Estimate, holm, unseen_share
 from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.model.building import each_against_people, mixes_models_with_people
 from crowdagg_core.support.arrays import Array, ratio
@@ -260,6 +260,8 @@ def estimate_of(value: float, errors: Array, low: float = -np.inf, high: float =
         return Estimate(float(value) if np.isfinite(value) else None)
     error = float(np.sqrt(errors @ errors * n / (n - 1)))
     margin = float(special.stdtrit(n - 1, 0.975)) * error
+    if not margin and (low, high) == (0, 1):  # units that all score alike have no spread, but prove little
+        margin = float(unseen_share(n))
     return Estimate(float(value), error, max(low, value - margin), min(high, value + margin))
 
 

@@ -79,7 +79,8 @@ with show.tab("items", ["Queue", *presenter_of(data).item_tabs, "Your rulings"])
         )
         say(
             f"The most doubtful come first, up to {_A_SITTING}; the Export page has all. "
-            "A label's key rules and moves on. Tick a row to go to it.",
+            + "A label's key rules and moves on. " * (data.kind == "category")
+            + "Tick a row to go to it.",
             quiet=True,
         )
     elif tab == "Random sample":

@@ -78,7 +78,11 @@ def _dispute(case: Case, variants: dict[Span, int], text: str, rule: Callable[..
             stay=True,
         )
 
-    context = literal(f"…{shortened(text[max(0, start - _CONTEXT) : end + _CONTEXT], 140)}…")
+    context = literal(
+        "…" * (start > _CONTEXT)
+        + shortened(text[max(0, start - _CONTEXT) : end + _CONTEXT], 140)
+        + "…" * (end + _CONTEXT < len(text))
+    )
     st.pills(
         context,
         list(by_name),

@@ -9,6 +9,7 @@ from scipy import special
 
 from crowdagg_core.analysis.agreement.distances import membership
 from crowdagg_core.analysis.annotators.alternative_annotator import ITEMS_NEEDED, alt_test, outcomes
+from crowdagg_core.analysis.by_kind import reliability
 from crowdagg_core.analysis.inference import SIGNIFICANCE, Z95, Estimate, holm
 from crowdagg_core.analysis.judges.bench import Bench, among_people, bench_of, nearness
 from crowdagg_core.analysis.pairs import annotators as pair_annotators
@@ -112,7 +113,17 @@ def judges(data: Annotations, epsilon: float = 0.2) -> Judges:
     warnings = [note for note in test.warnings if getattr(note, "code", "") != "constant-passes"]
     warnings += [Message("constant-passes-too")] * (len(warnings) < len(test.warnings))
     warnings += [Message("one-person")] * (bench.people.n_annotators < 2)
+    warnings = [Message("people-at-chance")] * _agree_by_chance(bench.people) + warnings
     return Judges(bench.people.annotators.names, measure, epsilon, table, tuple(warnings))
+
+
+def _agree_by_chance(people: Annotations) -> bool:
+    """Then a coin passes the alt-test too."""
+    if people.n_annotators < 2:
+        return False
+    estimates = reliability(people).estimates
+    alpha = next(estimates[key] for key in ("alpha_unitizing", "alpha_masi", "alpha") if key in estimates)
+    return alpha.low is not None and alpha.low <= 0
 
 
 def _mean(values: Array, low: float = -np.inf, high: float = np.inf) -> Estimate:

@@ -36,6 +36,10 @@ def judges_in_words(result: Judges) -> tuple[str, str]:
     headline = "No model is shown to stand in for the people."
     if len(can):
         headline = f"{listed(can['model'], quote=True)} can stand in for the people."
+        if any(getattr(note, "code", "") == "people-at-chance" for note in result.warnings):
+            headline = (
+                "The people are not shown to agree better than chance, so passing the test proves nothing."
+            )
     elif undecided.empty:
         headline = "No model can stand in for the people."
     evidence = [f"{listed(cannot['model'], quote=True)} cannot."] * bool(

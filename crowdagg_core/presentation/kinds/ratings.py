@@ -319,7 +319,7 @@ class RatingsPresenter(InPanels):
         several = int(np.count_nonzero(result.data.labels_per_item > 1))
         return (
             f"The ratings lie far apart on {result.doubtful:,} of the {counted(several, 'item')} "
-            "with several.",
+            "with several ratings.",
             f"Far apart is a standard deviation above {WIDE_SPREAD:.0%} of that of all ratings. "
             "Items with a ruling are not counted.",
         )

@@ -51,7 +51,7 @@ class SpansPresenter(InPanels):
     lacks = ("budget", "progress")
     item_tabs = ()
     units = "gold text", "gold texts"
-    quality_is = "the F1 of someone's exact spans"
+    quality_is = "the F1 of someone's exact spans, drawn a little toward everyone's"
     more_checks = (Check("the differences", _on_differences, has_pairs),)
 
     def ruled_by(self, data: Annotations) -> str:
@@ -86,7 +86,9 @@ class SpansPresenter(InPanels):
             f"Another reader marks the very same span {percent(exact.value, 0)} of the time, and one "
             f"that overlaps it {percent(overlap.value, 0)} of the time.",
             f"On {counted(result.items, 'text')} with several readers, span F1 is {exact}. Unitizing "
-            f"α, which corrects for chance, is {alpha}.",
+            f"α, which corrects for chance, is {alpha}."
+            + " That is no better than chance."
+            * (alpha.low is not None and alpha.low <= 0 and alpha.value < 0.2),
         )
 
     def agreement(self, data: Annotations) -> Section:
@@ -180,7 +182,8 @@ class SpansPresenter(InPanels):
     def doubt_in_words(self, result: Queue) -> Lead:
         several = int((result.data.labels_per_item > 1).sum())
         return (
-            f"The readers differ in {result.doubtful:,} of the {counted(several, 'text')} with several.",
+            f"The readers differ in {result.doubtful:,} of the {counted(several, 'text')} with "
+            "several readers.",
             "Doubt is 1 minus a text's span F1. Texts with a ruling are not counted.",
         )
 

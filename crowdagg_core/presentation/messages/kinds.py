@@ -197,4 +197,9 @@ WORDS: Catalogue = {
         "In {file}, it is not clear which of these columns holds the spans' labels: {names:list}. Call "
         "that one 'label'."
     ),
+    "people-at-chance": (
+        "The people are not shown to agree better than chance, so a model that guesses can pass too."
+    ),
+    "no-budget": "A budget is studied for categories, ratings and sets only.",
+    "no-soft-spans": "Spans have no table of probabilities. Each final span has its confidence.",
 }

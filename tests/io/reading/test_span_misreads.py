@@ -94,3 +94,16 @@ def test_a_rejected_span_stays_rejected_when_edges_are_forgiven(read):
     assert list(ca.aggregate(ca.View(forgive_edges=True).apply(data)).labels["label"]) == ["LOC"]
     ruled = ca.View(rulings=[("1", "{13-22 LOC=0}")], forgive_edges=True).apply(data)
     assert "LOC" not in list(ca.aggregate(ruled).labels["label"])
+
+
+@pytest.mark.parametrize("start", [9, 10])
+def test_a_line_end_may_count_as_one_or_two(read, start):
+    spans = f"item,annotator,start,end,label\n1,a,{start},{start + 3},PER\n1,b,{start},{start + 3},PER\n"
+    data = read({"texts.csv": 'item,text\r\n1,"Line one\r\nEve left Rome today."\r\n', "spans.csv": spans})
+    assert list(ca.aggregate(data).labels["span"]) == ["Eve"]
+
+
+def test_brat_with_windows_line_ends(read):
+    files = {"d.txt": "Line one\r\nEve left.", "d.ann": "T1\tPER 10 13\tEve\r\n"}
+    data = read({f"{who}/{name}": content for who in "ab" for name, content in files.items()})
+    assert list(ca.aggregate(data).labels["span"]) == ["Eve"]

@@ -107,6 +107,7 @@ def _brat(files: list[Source], sources: Sequence[Source], options: ReadOptions) 
                 raise CrowdaggError(Message("span-bad-line", file=source.name, line=line))
         other["empty"] += not marks
         _add(markup, path, item, person, text, marks)
+    markup.restore_line_ends()
     codes = {"rest": "span-relations", "pieces": "span-pieces", "empty": "span-empty-files"}
     markup.notes += [Message(codes[key], count=count) for key, count in other.items() if count]
     return {QUESTION: markup}

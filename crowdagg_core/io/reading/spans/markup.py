@@ -34,6 +34,14 @@ class Markup:
             raise CrowdaggError(Message("span-texts-differ", item=item))
         self.marks[item, annotator] = list(marks)
 
+    def restore_line_ends(self) -> None:
+        """Files are read with one character for a line end. Offsets that fit better with two counted two."""
+        broken = {item: text for item, text in self.texts.items() if "\n" in text and "\r" not in text}
+        wide = {item: text.replace("\n", "\r\n") for item, text in broken.items()}
+        marks = [(item, mark) for (item, _), own in self.marks.items() if item in broken for mark in own]
+        if sum(_fits(mark, wide[item]) - _fits(mark, broken[item]) for item, mark in marks) > 0:
+            self.texts |= wide
+
     def draft(self) -> Draft:
         if not self.marks:
             raise CrowdaggError(Message("no-labels"))

@@ -146,6 +146,7 @@ def _read(documents: list[Document], options: ReadOptions) -> Questions:
     if not any(not marks for marks in markup.marks.values()):
         markup.notes.append(Message("span-rows-are-readers"))
 
+    markup.restore_line_ends()
     markup.notes += [Message("span-read-again", count=len(read_again))] * bool(read_again)
 
     def described() -> list[Described]:
