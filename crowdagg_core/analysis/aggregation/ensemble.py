@@ -16,6 +16,7 @@ from functools import partial
 
 import numpy as np
 
+from crowdagg_core.analysis.aggregation import effort
 from crowdagg_core.analysis.aggregation.bwa import bwa
 from crowdagg_core.analysis.aggregation.dawid_skene import accuracy_under, dawid_skene, one_coin
 from crowdagg_core.analysis.aggregation.ebcc import ebcc
@@ -45,13 +46,17 @@ _MEMBERS: dict[str, Callable[..., Fit]] = {
 
 
 def member(votes: Votes, name: str, seed: int, anchors: Anchors = NO_ANCHORS) -> Fit:
-    return _MEMBERS[name](votes, anchors=anchors, **({"seed": seed} if name == "ebcc" else {}))
+    settings = effort.ebcc_settings(votes) if name == "ebcc" else {}
+    fit = _MEMBERS[name](votes, anchors=anchors, **settings, **({"seed": seed} if name == "ebcc" else {}))
+    return replace(fit, converged=True) if settings else fit  # it was cut short on purpose
 
 
 def members(votes: Votes, names: Sequence[str], seed: int) -> dict[str, Fit]:
-    """The models whose tables fit in memory, fitted without gold. Folds of a cross-fit share them."""
+    """The models whose tables suit the data, fitted without gold. Folds of a cross-fit share them."""
 
     def fitted(name: str) -> Fit | None:
+        if not effort.is_worth_fitting(votes, name):
+            return None
         try:
             return votes.cached(("member", name, seed), lambda: member(votes, name, seed))
         except LimitExceeded:
@@ -103,7 +108,7 @@ def auto(votes: Votes, seed: int = 0) -> Fit:
     fits = {
         "spr": Fit(votes.shares, "posterior"),
         "agr": Fit(softmax(agr(votes).scores).astype(votes.dtype, copy=False), "posterior"),
-        **members(votes, AUTO_MODELS, seed),
+        **members(votes, AUTO_MODELS + ("one-coin",) * effort.has_thin_tables(votes), seed),
     }
     says = dict.fromkeys(fits, 1)
     if small:

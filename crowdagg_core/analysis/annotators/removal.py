@@ -16,7 +16,6 @@ from crowdagg_core.analysis.aggregation import (
 )
 from crowdagg_core.analysis.agreement import fleiss_kappa, krippendorff_alpha
 from crowdagg_core.analysis.evaluation import compare
-from crowdagg_core.analysis.evaluation.comparison import in_use_is_quick
 from crowdagg_core.analysis.evaluation.scoring import scored_items
 from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.model.building import only_annotators
@@ -134,8 +133,8 @@ def preview_removal(
     ]
     remaining = np.zeros(data.n_items, bool)
     remaining[data.rows.item[renumbering(kept, data.n_annotators)[data.rows.annotator] >= 0]] = True
-    in_use = method_in_use(data) if in_use_is_quick(data) else None
-    tried = list(dict.fromkeys([*filter(None, [in_use]), *(method_named(name).id for name in methods)]))
+    in_use = method_in_use(data)
+    tried = list(dict.fromkeys([in_use, *(method_named(name).id for name in methods)]))
     strict: dict[str, Change] = {}
     split: dict[str, Change] = {}
     if rest.has_gold:

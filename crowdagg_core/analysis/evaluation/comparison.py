@@ -23,8 +23,7 @@ from crowdagg_core.support import progress
 from crowdagg_core.support.errors import CrowdaggError
 from crowdagg_core.support.messages import Message
 
-_ENSEMBLES = ("auto", "guided")
-_ENSEMBLES_UP_TO = 150_000  # labels of up to four categories; beyond, they take more than seconds
+_MANY_CATEGORIES = 50  # beyond, the confusion tables of Dawid–Skene are slow to fill
 Settings = Mapping[str, Mapping[str, float]]
 
 
@@ -232,25 +231,11 @@ def starting_methods(data: Annotations) -> list[str]:
     ]
 
 
-def _effort(data: Annotations) -> float:
-    """The models' work grows with the labels, and with the square of the categories."""
-    return data.n_annotations * max(1, len(data.categories) / 4) ** 2
-
-
-def _too_slow(data: Annotations) -> tuple[str, ...]:
-    """Methods that run only on request on this data. One that the view chose is requested."""
-    slow = _ENSEMBLES * (_effort(data) > _ENSEMBLES_UP_TO) + ("dawid-skene",) * (len(data.categories) > 50)
-    return tuple(name for name in slow if name != data.method)
-
-
-def in_use_is_quick(data: Annotations) -> bool:
-    return method_in_use(data) not in _too_slow(data)
-
-
 def quick_methods(data: Annotations) -> list[str]:
     """The starting methods and the one in use, as far as they take no more than seconds on this data."""
     wanted = dict.fromkeys([*starting_methods(data), method_in_use(data)])
-    return [name for name in wanted if name not in _too_slow(data)]
+    is_slow = len(data.categories) > _MANY_CATEGORIES and data.method != "dawid-skene"
+    return [name for name in wanted if not (is_slow and name == "dawid-skene")]
 
 
 def usual_methods(data: Annotations) -> list[str]:
@@ -273,8 +258,6 @@ def compare(
     notices: list[str] = []
     if methods is None:
         names = usual_methods(data)
-        if set(_too_slow(data)) & set(_ENSEMBLES):
-            notices.append(Message("ensembles-on-request"))
     else:
         wanted = methods.split(",") if isinstance(methods, str) else methods
         names = list(dict.fromkeys(method_named(name).id for name in wanted))

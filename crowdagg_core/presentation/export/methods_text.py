@@ -10,7 +10,6 @@ from crowdagg_core.analysis.annotators import rank
 from crowdagg_core.analysis.annotators.flags import FLAG_TITLES, flags
 from crowdagg_core.analysis.annotators.quality import PRIOR_LABELS
 from crowdagg_core.analysis.evaluation import compare
-from crowdagg_core.analysis.evaluation.comparison import in_use_is_quick
 from crowdagg_core.model.annotations import FROM_SAMPLE, Annotations
 from crowdagg_core.model.scheme import level_name
 from crowdagg_core.model.view import View
@@ -156,9 +155,6 @@ def _of_the_labels(data: Annotations, seed: int, cite: Citations) -> Iterator[st
     text = f"The final labels come from the method {method.title}" + (
         f" ({'; '.join(details)})" if details else ""
     )
-    if not in_use_is_quick(data):
-        yield f"{text}, which was not run for this report."
-        return
     try:
         result = aggregate(data, seed=seed)
     except CrowdaggError:

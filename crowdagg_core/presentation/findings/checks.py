@@ -16,7 +16,6 @@ from crowdagg_core.analysis.annotators.flags import FEW_LABELS, Flag, flags
 from crowdagg_core.analysis.clustering import cluster
 from crowdagg_core.analysis.clustering.agglomeration import DRAWN, RESAMPLES
 from crowdagg_core.analysis.evaluation import compare
-from crowdagg_core.analysis.evaluation.comparison import in_use_is_quick
 from crowdagg_core.analysis.inference import SIGNIFICANCE, linearised, wilson
 from crowdagg_core.analysis.kinds import kind_of
 from crowdagg_core.analysis.review.gold import suspect_gold
@@ -263,10 +262,6 @@ def _method(data: Annotations, seed: int) -> Iterator[Finding]:
     notes = [
         for_screen(note) for note in (result.notices if result else ()) if note.code == "models-left-out"
     ]
-    if not in_use_is_quick(data):
-        notes.append(
-            "On data of this size it runs only when you add it on the Aggregators page, or download labels."
-        )
     yield Finding(
         "method",
         NOTE,

@@ -103,7 +103,6 @@ WORDS: Catalogue = {
     "budget-cannot-learn": "guided learns from the gold that this study scores on; use auto.",
     "a-model": "A probabilistic model",
     "budget-all-tied": "Without gold the study needs a consensus, and every item is tied.",
-    "ensembles-on-request": "On data of this size, auto and guided run only when asked for by name.",
     "not-converged": (
         "{title} reached its last iteration while still moving; its least sure labels may change."
     ),
@@ -118,7 +117,9 @@ WORDS: Catalogue = {
     "is-undefined": "{title} is undefined: {reason}.",
     "accuracy-split": "Accuracy of {title}, ties split",
     "accuracy-strict": "Accuracy of {title}, undecided as wrong",
-    "models-left-out": "The method {method} left out {models:list}, whose tables would not fit in memory.",
+    "models-left-out": (
+        "The method {method} left out {models:list}, whose tables are too large for this data."
+    ),
     "fell-back": (
         "With so few answers to an item, nothing in the data says whom to trust, so {method} counts "
         "every vote once and leaves splits undecided."
