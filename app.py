@@ -7,6 +7,7 @@ from starlette.middleware import Middleware
 
 from pages.session.cookie import VisitorCookie
 from pages.session.drawn import drawing
+from pages.session.server import keep_to_this_machine
 from pages.widgets import show, sidebar
 from pages.widgets.navigation import PAGES
 
@@ -23,5 +24,6 @@ def main() -> None:
 if __name__ == "__main__":
     main()
 else:
+    keep_to_this_machine()
     # With a callable, Streamlit leaves the pages folder alone, so deep links work from the first request.
     app = st.App(main, middleware=[Middleware(VisitorCookie)])

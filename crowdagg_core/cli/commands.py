@@ -1,5 +1,6 @@
 """The commands: each reads, calls one analysis and prints."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Annotated, Any
 
@@ -29,16 +30,8 @@ from crowdagg_core.presentation.kinds import presenter_of
 from crowdagg_core.support.errors import CrowdaggError
 from crowdagg_core.support.files import check_writable
 from crowdagg_core.support.messages import Message
+from crowdagg_usage import COMMANDS, Host, Media, NoBrowser, NoSave, Port, PublicUrl, SaveTo, new_app
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode="rich")
-Port = Annotated[int | None, typer.Option(min=1, max=65535, help="By default the first free one from 8501.")]
-Host = Annotated[str, typer.Option(help="The address to listen on; 0.0.0.0 serves the whole network.")]
-NoBrowser = Annotated[bool, typer.Option("--no-browser", help="Do not open a browser.")]
-SaveTo = Annotated[
-    str | None, typer.Option(metavar="FOLDER", help="Where to save projects; also for a room.")
-]
-NoSave = Annotated[bool, typer.Option("--no-save", help="Keep projects in memory only.")]
-Media = Annotated[str | None, typer.Option(metavar="FOLDER", help="The items' pictures, audio or video.")]
 Methods = Annotated[str | None, typer.Option(metavar="A,B", help=f"Of {', '.join(TITLES)}.")]
 
 
@@ -58,27 +51,29 @@ def _flag(name: str, help: str) -> Any:
     return typer.Option(name, help=help)
 
 
-@app.callback(invoke_without_command=True)
-def start(
-    context: typer.Context,
-    port: Port = None,
-    host: Host = "127.0.0.1",
-    no_browser: NoBrowser = False,
-    version: Annotated[bool, _flag("--version", "Print the version.")] = False,
-    save_to: SaveTo = None,
-    no_save: NoSave = False,
-    media: Media = None,
-) -> None:
-    """Explore annotator quality. Without a command, this starts the dashboard."""
-    if version:
+def _start(context: typer.Context) -> None:
+    if context.params["version"]:
         print(f"crowdagg {ca.__version__}")
         raise typer.Exit
-    context.obj = port, host, no_browser, Storage(save_to, no_save, media)
     if context.invoked_subcommand is None:
-        dashboard(context)
+        _launch([], context.params)
 
 
-@app.command("app")
+def _launch(files: list[str], given: dict[str, Any]) -> None:
+    storage = Storage(given["save_to"], given["no_save"], given["media"])
+    launcher.launch(
+        files, given["host"], given["port"], not given["no_browser"], storage, given["public_url"]
+    )
+
+
+app = new_app(_start)
+
+
+def command(name: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    return app.command(name, help=COMMANDS[name])
+
+
+@command("app")
 def dashboard(
     context: typer.Context,
     files: Annotated[list[str] | None, typer.Argument(help="What to open in it.")] = None,
@@ -88,16 +83,13 @@ def dashboard(
     save_to: SaveTo = None,
     no_save: NoSave = False,
     media: Media = None,
+    public_url: PublicUrl = None,
 ) -> None:
-    """Start the dashboard, with your files if you name some."""
-    first_port, first_host, first_no_browser, first = context.obj  # the options before the word "app"
-    storage = Storage(save_to or first.save, no_save or first.no_save, media or first.media)
-    launcher.launch(
-        files or [], host or first_host, port or first_port, not (no_browser or first_no_browser), storage
-    )
+    before = context.find_root().params  # the options before the word "app"
+    _launch(files or [], before | {name: value for name, value in context.params.items() if value})
 
 
-@app.command()
+@command("projects")
 def projects(
     id: Annotated[str | None, typer.Argument(help="A project to write as a workspace, with -o.")] = None,
     folder: Annotated[
@@ -108,11 +100,10 @@ def projects(
         str | None, typer.Option("--output", "-o", metavar="FILE", help="Write to a file.")
     ] = None,
 ) -> None:
-    """List the projects that the dashboard has saved on this machine, or take one out."""
     show_projects(id, folder, Output(as_json, output, False))
 
 
-@app.command()
+@command("inspect")
 @with_inputs
 def inspect(
     given: Inputs,
@@ -120,7 +111,6 @@ def inspect(
         str | None, typer.Option(metavar="FILE", help="Write the reading plan as JSON.")
     ] = None,
 ) -> None:
-    """Say how the files were read."""
     if save_plan:
         if given.plan is None:
             raise CrowdaggError(Message("no-plan"))
@@ -143,7 +133,7 @@ def inspect(
     given.output.show(found[data.question], lead, table.head(100), table=table)
 
 
-@app.command()
+@command("add")
 def add(
     workspace: Annotated[str, typer.Argument(help="The saved project, which is changed in place.")],
     files: Annotated[list[str], typer.Argument(help="The next batch.")],
@@ -153,7 +143,6 @@ def add(
     encoding: Annotated[str | None, typer.Option(metavar="NAME", help="The text encoding.")] = None,
     dry_run: Annotated[bool, _flag("--dry-run", "Say what is new, and change nothing.")] = False,
 ) -> None:
-    """Add a batch of answers to a saved project. Every choice and ruling stays."""
     before = ca.Workspace.open(workspace)
     if not dry_run:
         check_writable(workspace)
@@ -177,7 +166,7 @@ def _inspected(data: ca.Annotations) -> dict[str, Any]:
     }
 
 
-@app.command()
+@command("aggregate")
 @with_inputs
 def aggregate(
     given: Inputs,
@@ -196,7 +185,6 @@ def aggregate(
         str | None, typer.Option("--as", metavar="FORM", help="For spans: jsonl, bio or label-studio.")
     ] = None,
 ) -> None:
-    """Give one label per item, as CSV; of several questions, a column for each."""
     try:
         values = {
             name.replace("-", "_"): float(value)
@@ -216,6 +204,7 @@ def aggregate(
     chosen = method or method_of(given.data)
     result = ca.aggregate(given.data, chosen, seed=given.seed, **_checked(chosen, values))
     given.output.notices([_method_note(result)])
+    given.output.notices([Message("no-soft-spans")] * (soft and given.data.kind == "span"))
     if form:
         return given.output.write(spans_file(given.data, form, result))
     given.output.notices(
@@ -239,10 +228,9 @@ def _method_note(result: Any) -> str:
     )
 
 
-@app.command()
+@command("compare")
 @with_inputs
 def compare(given: Inputs, methods: Methods = None) -> None:
-    """Score aggregation methods against gold, or against each other."""
     result = ca.compare(given.data, names(methods) or None, seed=given.seed)
     given.output.notices(result.notices)
     shown = result.table[result.main_columns]
@@ -251,7 +239,7 @@ def compare(given: Inputs, methods: Methods = None) -> None:
     )
 
 
-@app.command()
+@command("agreement")
 @with_inputs
 def agreement(
     given: Inputs,
@@ -266,14 +254,10 @@ def agreement(
         bool, _flag("--holsti", "In the table of questions, add Holsti's figure and how often all agree.")
     ] = False,
 ) -> None:
-    """Give κ, α and AC1, with intervals; of several questions, a row for each.
-
-    -o with .docx or .tex gives the table set for a paper, as does .xlsx for several questions.
-    """
     show_agreement(given, weights, Extras(levels, groups, pairs, confusions), uncorrected=holsti)
 
 
-@app.command()
+@command("annotators")
 @with_inputs
 def annotators(
     given: Inputs,
@@ -284,7 +268,6 @@ def annotators(
         bool, _flag("--n-best", "Give κ of the best n, for each n and level, in place of the table.")
     ] = False,
 ) -> None:
-    """Rank the annotators, best first."""
     if given.several and not n_best:
         across = ca.rank(given.project, by).table
         return given.output.show(across, across, table=across)
@@ -312,7 +295,7 @@ def annotators(
     )
 
 
-@app.command()
+@command("cluster")
 @with_inputs
 def cluster(
     given: Inputs,
@@ -325,7 +308,6 @@ def cluster(
         int, typer.Option(min=0, max=10_000, help="Resamples for branch support and camps.")
     ] = 0,
 ) -> None:
-    """Cluster the annotators by κ."""
     tree = ca.cluster(
         given.data, rule, min_shared=min_shared, most=most, resamples=resamples, seed=given.seed
     )
@@ -340,7 +322,7 @@ def cluster(
     )
 
 
-@app.command()
+@command("budget")
 @with_inputs
 def budget(
     given: Inputs,
@@ -354,7 +336,6 @@ def budget(
     price: Annotated[float, typer.Option(min=0, help="The price of one label.")] = 0,
     by_group: Annotated[bool, _flag("--by-group", "Take the item groups as batches.")] = False,
 ) -> None:
-    """Give accuracy per method and number of labels per item."""
     if not all(size.isdecimal() for size in names(sizes)):
         raise CrowdaggError("--sizes takes whole numbers, such as 3,5,7.")
     if given.data.kind == "rating" and not methods:
@@ -362,6 +343,8 @@ def budget(
         return given.output.show(
             table.assign(method="mean", **dict.fromkeys(_RELEASED_BUDGET)), table, table=table
         )
+    if given.data.kind in ("pair", "span"):
+        raise CrowdaggError(Message("no-budget"))
     given.note_exact_matches()
     study = ca.budget(
         given.data,
@@ -375,13 +358,12 @@ def budget(
     given.output.show(study.table, study.table, table=study.table)
 
 
-@app.command()
+@command("items")
 @with_inputs
 def items(
     given: Inputs,
     suspect_gold: Annotated[bool, _flag("--suspect-gold", "List gold that annotators reject.")] = False,
 ) -> None:
-    """Give the review queue, most doubtful first, as CSV."""
     if suspect_gold:
         given.note_exact_matches()
         suspects = ca.suspect_gold(given.data, given.data.n_items)
@@ -393,13 +375,12 @@ def items(
     given.output.show(table, table=table)
 
 
-@app.command("alt-test")
+@command("alt-test")
 @with_inputs
 def alt_test(
     given: Inputs,
     epsilon: Annotated[float, typer.Option(help="0.2 for experts, 0.15 skilled, 0.1 crowd.")] = 0.2,
 ) -> None:
-    """Test whether the annotators named in --models can stand in for the people."""
     test = ca.alt_test(given.data, epsilon)
     given.output.notices(test.warnings)
     payload = {"models": test.table, "recall": test.recall, "warnings": test.warnings}
@@ -408,20 +389,18 @@ def alt_test(
     )
 
 
-@app.command()
+@command("judges")
 @with_inputs
 def judges(
     given: Inputs,
     epsilon: Annotated[float, typer.Option(help="0.2 for experts, 0.15 skilled, 0.1 crowd.")] = 0.2,
 ) -> None:
-    """Hold the annotators named in --models against the people, and give the order of systems."""
     show_judges(given, epsilon)
 
 
-@app.command()
+@command("report")
 @with_inputs
 def report(given: Inputs) -> None:
-    """Write the HTML report to the file named by -o."""
     if not given.output.path:
         raise CrowdaggError("Name the report's file with -o, such as -o report.html.")
     given.output.write(ca.report(given.workspace.project, given.workspace.views, seed=given.seed).encode())

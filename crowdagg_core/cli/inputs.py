@@ -12,6 +12,7 @@ import typer
 from crowdagg_core.analysis.agreement.breakdowns import views_of_levels
 from crowdagg_core.analysis.kinds import KINDS, kind_of
 from crowdagg_core.cli.output import Output
+from crowdagg_core.cli.progress_bar import showing_progress
 from crowdagg_core.io.reading import ALL, LAYOUTS, ReadOptions, read_inputs
 from crowdagg_core.io.reading.plans.plan import Plan
 from crowdagg_core.io.workspace import Workspace
@@ -142,7 +143,8 @@ def with_inputs(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def wrapper(files: list[str], **options: Any) -> None:
         given = {parameter.name: options.pop(parameter.name) for parameter in shared}
-        command(_load(files, given, whole=command.__name__ == "judges"), **options)
+        with showing_progress():
+            command(_load(files, given, whole=command.__name__ == "judges"), **options)
 
     argument = typer.Argument(
         metavar="FILES", help="Files, a folder, a zip or a workspace.", show_default=False

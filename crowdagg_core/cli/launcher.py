@@ -11,6 +11,7 @@ import webbrowser
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from crowdagg_core.io.datasets import APP_FOLDER
 from crowdagg_core.io.media import MEDIA_SETTING
@@ -29,11 +30,16 @@ class Storage:
 
 
 def launch(
-    files: list[str], host: str, port: int | None, open_browser: bool, storage: Storage | None = None
+    files: list[str],
+    host: str,
+    port: int | None,
+    open_browser: bool,
+    storage: Storage | None = None,
+    public_url: str | None = None,
 ) -> None:
     from streamlit.web import cli
 
-    _prepare(storage or Storage(), own_machine=host in LOOPBACK)
+    _prepare(storage or Storage(), own_machine=host in LOOPBACK and not public_url)
 
     if files:
         with suppress(ChoiceNeeded):  # the Load page asks
@@ -44,6 +50,12 @@ def launch(
     url = f"http://{f'[{reachable}]' if ':' in reachable else reachable}:{port}"
     arguments = ["run", str(APP_FOLDER / "app.py"), "--server.address", host, "--server.port", str(port)]
     arguments += ["--logger.level", "warning"]
+    base_path = os.environ.get("STREAMLIT_SERVER_BASE_URL_PATH", "").strip("/")
+    url += f"/{base_path}/" * bool(base_path)
+    if public_url:
+        arguments += _behind_a_proxy(public_url, host)
+        url = public_url
+        os.environ.setdefault(SETTING, OFF)  # a room, even if the proxy does not say so
     if host not in LOOPBACK:
         arguments += ["--server.allowedHosts", "*"]
         print(
@@ -52,6 +64,19 @@ def launch(
         )
     threading.Thread(target=_announce, args=(reachable, port, url, open_browser), daemon=True).start()
     cli.main(arguments, prog_name="crowdagg")
+
+
+def _behind_a_proxy(public_url: str, host: str) -> list[str]:
+    """Streamlit's settings. A proxy may pass the visitor's Host header on, or send its own."""
+    address = urlsplit(public_url)
+    if address.scheme not in ("http", "https") or not address.hostname:
+        raise CrowdaggError("--public-url takes a whole address, such as https://example.org/crowdagg/.")
+    hosts = (address.hostname, *LOOPBACK) if host in LOOPBACK else ()
+    return [
+        *("--server.baseUrlPath", address.path.strip("/")),
+        *("--server.corsAllowedOrigins", f"{address.scheme}://{address.netloc}"),
+        *(part for name in hosts for part in ("--server.allowedHosts", name)),
+    ]
 
 
 def _prepare(storage: Storage, *, own_machine: bool) -> None:

@@ -14,6 +14,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from crowdagg_core.cli.progress_bar import BAR
 from crowdagg_core.presentation.export.tables import as_text, to_csv, to_xlsx
 from crowdagg_core.support.files import write_whole
 
@@ -64,10 +65,12 @@ class Output:
         return (self.path or "").lower().rpartition(".")[2]
 
     def notices(self, texts: Iterable[str]) -> None:
+        BAR.clear()
         for text in texts:
             print(_printable(text), file=sys.stderr)
 
     def write(self, content: bytes) -> None:
+        BAR.clear()
         if self.path:
             write_whole(self.path, content)
         else:
@@ -77,6 +80,7 @@ class Output:
 
     def show(self, payload: Any, *parts: str | pd.DataFrame, table: pd.DataFrame) -> None:
         """`payload` is the JSON and `parts` the text. `table` is the CSV or xlsx, also without parts."""
+        BAR.clear()
         suffix = self.suffix
         if self.as_json or suffix == "json":
             self.write(json.dumps(plain(payload), indent=1, ensure_ascii=False).encode() + b"\n")

@@ -43,6 +43,16 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def wait_for_port(port, process):
+    deadline = time.monotonic() + 90
+    while True:
+        try:
+            return socket.create_connection(("127.0.0.1", port), timeout=1).close()
+        except OSError:
+            assert process.poll() is None and time.monotonic() < deadline, "the server did not start"
+            time.sleep(0.1)
+
+
 @contextmanager
 def serving(
     command=(sys.executable, "-m", "crowdagg_core", "--no-browser", "--port"), cwd=ROOT, **environment
@@ -54,14 +64,7 @@ def serving(
         [*map(str, command), str(port)], cwd=cwd, env=os.environ | environment, stdout=subprocess.DEVNULL
     )
     try:
-        deadline = time.monotonic() + 90
-        while True:
-            try:
-                socket.create_connection(("127.0.0.1", port), timeout=1).close()
-                break
-            except OSError:
-                assert process.poll() is None and time.monotonic() < deadline, "the server did not start"
-                time.sleep(0.1)
+        wait_for_port(port, process)
         yield f"http://127.0.0.1:{port}", process
     finally:
         process.kill()

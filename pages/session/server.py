@@ -1,0 +1,11 @@
+"""Two habits of the web server that a host would not expect."""
+
+from starlette.formparsers import MultiPartParser
+from streamlit import config, net_util
+
+
+def keep_to_this_machine() -> None:
+    # An upload over 1 MB would pass through a temporary file.
+    MultiPartParser.spool_max_size = 2 * config.get_option("server.maxUploadSize") * 1024**2
+    # A page of a foreign origin would make Streamlit ask an outside service for this machine's address.
+    net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]

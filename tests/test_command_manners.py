@@ -1,0 +1,47 @@
+"""What the command does on a terminal, and when its output fails."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from crowdagg_core.cli import progress_bar
+from crowdagg_core.support import progress
+
+
+def run(code, *arguments, **options):
+    return subprocess.run([sys.executable, "-c", code, *arguments], text=True, **options)
+
+
+def test_the_quick_help_is_the_whole_help_without_the_package():
+    code = "import atexit, sys; atexit.register(lambda: print('numpy' in sys.modules, file=sys.stderr)); "
+    quick = run(code + "from crowdagg_usage import main; main()", "--help", capture_output=True)
+    whole = run("from crowdagg_core.cli import main; main()", "--help", capture_output=True)
+    assert (quick.stdout, quick.stderr) == (whole.stdout, "False\n")
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+def test_a_full_disk_is_one_line(tmp_path):
+    (path := tmp_path / "labels.csv").write_text("item,annotator,label\n1,a,x\n1,b,x\n2,a,y\n2,b,x\n")
+    with open("/dev/full", "w") as full:
+        done = run(
+            "from crowdagg_usage import main; main()",
+            "agreement",
+            str(path),
+            stdout=full,
+            stderr=subprocess.PIPE,
+        )
+    assert done.returncode == 2
+    assert (
+        done.stderr.splitlines()[-1] == "crowdagg: The output could not be written: No space left on device."
+    )
+
+
+@pytest.mark.parametrize("is_terminal", [True, False])
+def test_a_bar_shows_on_a_terminal_only(capsys, monkeypatch, is_terminal):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: is_terminal)
+    monkeypatch.setattr(progress_bar, "_PATIENCE", 0)
+    with progress_bar.showing_progress():
+        progress.report(0.5)
+    assert ("50%" in capsys.readouterr().err) == is_terminal
