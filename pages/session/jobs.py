@@ -13,6 +13,7 @@ from crowdagg_core.support.errors import CrowdaggError
 _QUICK_LANE, _SLOW_LANE = threading.Semaphore(4), threading.Semaphore(1)
 _TURN = 0.5  # seconds of processor time
 _GRACE = 0.7  # seconds; a rerun that wants the same result picks the job up again within it
+_RELOAD = 20.0  # seconds for a browser that has gone to come back
 
 
 class _Abandoned(BaseException):
@@ -26,6 +27,8 @@ class Job:
         self.result: Any = None
         self.error: Exception | None = None
         self.stopped = False  # by the user; it stays so until they ask again
+        self.stopped_by: object = None  # others who wait for the same work start it again
+        self.may_pass = False  # its error may not come again
         self.abandoned = False
         self.finished = threading.Event()
         self._waiting = 0
@@ -40,10 +43,14 @@ class Job:
         try:
             yield
         finally:
-            self._wanted_at = time.monotonic()
+            self._wanted_at = max(self._wanted_at, time.monotonic())
             self._waiting -= 1
 
-    def stop(self) -> None:
+    def await_reload(self) -> None:
+        self._wanted_at = time.monotonic() + _RELOAD
+
+    def stop(self, by: object = None) -> None:
+        self.stopped_by = by
         self.stopped = not self.finished.is_set()
 
     def _check(self) -> None:
@@ -82,8 +89,9 @@ class Job:
             self.error = refusal.with_traceback(None)  # its frames would keep whole files alive
         except MemoryError:
             self.error = CrowdaggError("The server does not have enough memory for this.")
+            self.may_pass = True
         except Exception as error:
-            self.error = error
+            self.error, self.may_pass = error, True
         finally:
             self._leave()
             self.finished.set()

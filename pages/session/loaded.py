@@ -17,12 +17,14 @@ from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.model.project import Project, ProjectView
 from crowdagg_core.model.view import View
 from crowdagg_core.presentation.export.snippet import Origin
+from crowdagg_core.support import limits
 from crowdagg_core.support.errors import CrowdaggError
 from pages.session.results import Results
-from pages.session.uploads import Upload
+from pages.session.uploads import Upload, opened_by_launcher
 
 AS_WORKSPACE = Origin(["workspace.crowdagg"], is_workspace=True)
 _BYTES_PER_LABEL = 250  # the data, and the results of all pages for two views
+_BYTES_PER_CELL = 40  # of the tables of items by categories that those results hold
 _LARGE = 200_000  # labels
 
 
@@ -30,7 +32,13 @@ def size_of(project: Project) -> int:
     texts = [column for data in project.values() for column in (data.items.names, data.items.text)]
     texts += project.item_columns.columns.values() if project.item_columns else []
     labels = sum(len(data.rows) for data in project.values())
-    return _BYTES_PER_LABEL * labels + sum(column.nbytes for column in texts if column is not None)
+    tables = (data.n_items * len(data.categories) for data in project.values() if data.kind == "category")
+    cells = sum(size for size in tables if size <= limits.TABLE_CELLS.value)  # larger ones are refused
+    return (
+        _BYTES_PER_LABEL * labels
+        + _BYTES_PER_CELL * cells
+        + sum(column.nbytes for column in texts if column is not None)
+    )
 
 
 @dataclass(frozen=True)
@@ -164,12 +172,22 @@ class Loaded:
             for name, data in project.items():
                 if name in before and name not in known:
                     data.share_results_with(before[name])
-                self._results.setdefault(keys[name], Results(data))
+                view = keys[name][1]
+                is_public = self._is_public and not view.rulings
+                self._results.setdefault(keys[name], Results(data, view if is_public else None))
                 self._results.move_to_end(keys[name])
             while len(self._results) > len(project) + (1 if project.n_annotations > _LARGE else 4):
                 self._results.popitem(last=False)
             self._viewed = views, project
             return project
+
+    @property
+    def _is_public(self) -> bool:
+        """A sample, a public set or the host's files, with nothing of the visitor's added."""
+        upload, launched = self.source.upload, opened_by_launcher()
+        if upload is None:
+            return bool(self.source.origin.dataset)
+        return launched is not None and upload.sources is launched.sources and not upload.sides
 
     def _known(self, key: tuple[str, View], before: Annotations | None) -> Annotations | None:
         if key in self._results:

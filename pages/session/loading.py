@@ -18,12 +18,14 @@ from crowdagg_core.support.errors import ChoiceNeeded, CrowdaggError, DoubtfulRe
 from pages.session.cookie import visitor_token
 from pages.session.drawn import is_current
 from pages.session.loaded import size_of
+from pages.session.results import Results
 from pages.session.store import STORE, me
-from pages.session.uploads import Upload, taken_from
+from pages.session.uploads import Upload, opened_by_launcher, taken_from
 from pages.session.work import compute
 from pages.widgets.text import literal, say
 
 _A_NEW_HISTORY = 40_000  # bytes
+_OF_THE_LAUNCH = Results()  # the files that the host named are read once for everyone
 
 
 def uploader(label: str, name: str, receive: Callable[[tuple[Source, ...]], None], **options: Any) -> None:
@@ -160,7 +162,12 @@ def read_attempt() -> None:
         return
     try:
         STORE.make_room(visitor, attempt.size)
-        reading = compute(Upload.read, attempt, doing="Reading")
+        reading = compute(
+            Upload.read,
+            attempt,
+            doing="Reading",
+            common=_OF_THE_LAUNCH if attempt is opened_by_launcher() else None,
+        )
         with visitor.lock:  # another tab may have ruled, or taken these files, while they were read
             if visitor.attempt is attempt:
                 open_workspace(

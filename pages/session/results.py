@@ -3,9 +3,12 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
+from functools import cached_property
 from typing import Any
+from weakref import WeakValueDictionary
 
 from crowdagg_core.model.annotations import Annotations
+from crowdagg_core.model.view import View
 from pages.session.jobs import Job
 
 _RESULTS_PER_VIEW = 40
@@ -14,19 +17,39 @@ _RESULTS_PER_VIEW = 40
 class Results:
     """Jobs by key. The one that was used longest ago makes room."""
 
-    def __init__(self, data: Annotations | None = None) -> None:
-        self.data = data
+    def __init__(self, data: Annotations | None = None, public_view: View | None = None) -> None:
+        """With `public_view`, the data is open to all visitors, and these are the choices about it."""
+        self.data, self._public_view = data, public_view
+        self.token = object()  # says who stopped a job, without keeping their data alive
         self._jobs: OrderedDict[Hashable, Job] = OrderedDict()
         self._lock = threading.Lock()
 
-    def job(self, key: Hashable, work: Callable[[], Any]) -> Job:
+    @cached_property
+    def common(self) -> "Results | None":
+        """The results of all visitors who have this very data. They go with the last of them."""
+        if self.data is None or self._public_view is None:
+            return None
+        content = self.data.fingerprint, self.data.name, self.data.question, self._public_view
+        with _COMMON_LOCK:
+            common = _COMMON.setdefault(content, Results(self.data))
+        assert common.data is not None
+        self.data.share_results_with(common.data)
+        return common
+
+    def job(self, key: Hashable, work: Callable[[], Any], common: "Results | None" = None) -> Job:
+        """With `common`, the job is taken from there, or left there for others."""
         with self._lock:
-            if key not in self._jobs or (self._jobs[key].abandoned and not self._jobs[key].stopped):
-                self._jobs[key] = Job(work)
+            if key not in self._jobs or self._is_spent(self._jobs[key]):
+                self._jobs[key] = common.job(key, work) if common else Job(work)
             self._jobs.move_to_end(key)
             if len(self._jobs) > _RESULTS_PER_VIEW:
                 self._jobs.popitem(last=False)
             return self._jobs[key]
+
+    def _is_spent(self, job: Job) -> bool:
+        if job.stopped:
+            return job.stopped_by not in (None, self.token)
+        return job.abandoned or job.may_pass
 
     def clear(self) -> None:
         with self._lock:
@@ -35,3 +58,7 @@ class Results:
     def drop(self, key: Hashable) -> None:
         with self._lock:
             self._jobs.pop(key, None)
+
+
+_COMMON: WeakValueDictionary[Hashable, Results] = WeakValueDictionary()
+_COMMON_LOCK = threading.Lock()

@@ -18,3 +18,8 @@ def refresh(tabs: Iterable[str]) -> None:
         if sessions and (open_tab := sessions.get_active_session_info(tab)):
             session = open_tab.session
             session._event_loop.call_soon_threadsafe(session.request_rerun, session._client_state)
+
+
+def is_connected() -> bool:
+    """Whether the tab that this run draws for is still there."""
+    return not Runtime.exists() or Runtime.instance().is_active_session(this_tab())

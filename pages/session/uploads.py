@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from typing import Any
 
@@ -89,6 +89,10 @@ def taken_from(uploaded: list[Any]) -> tuple[Source, ...]:
 
 def opened_by_launcher() -> Upload | None:
     """The files named in `crowdagg app FILE`."""
-    paths = json.loads(os.environ.get("CROWDAGG_OPEN", "[]"))
-    sources = tuple(source for path in paths for source in from_path(path))
+    return _launched(os.environ.get("CROWDAGG_OPEN", "[]"))
+
+
+@lru_cache(maxsize=1)
+def _launched(paths: str) -> Upload | None:
+    sources = tuple(source for path in json.loads(paths) for source in from_path(path))
     return Upload(sources, from_launcher=True) if sources else None

@@ -1,4 +1,4 @@
-"""Calling an analysis from a page: cached per visitor, in the background, with progress and a stop button."""
+"""Calling an analysis from a page: computed once, in the background, with progress and a stop button."""
 
 import hashlib
 import time
@@ -11,6 +11,7 @@ import streamlit as st
 from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.model.project import Project
 from crowdagg_core.support.errors import CrowdaggError
+from pages.session import tabs
 from pages.session.jobs import Job
 from pages.session.results import Results
 from pages.session.store import me
@@ -51,14 +52,24 @@ def _key(value: Any) -> Hashable:
     return value if isinstance(value, Hashable) else _Same(value)
 
 
+def _is_plain(key: Hashable) -> bool:
+    """Whether it holds contents only, and no object of one visitor's."""
+    return (
+        all(map(_is_plain, key))
+        if isinstance(key, tuple)
+        else key is None or isinstance(key, str | int | float)
+    )
+
+
 def compute(
     function: Callable[..., T],
     *arguments: Any,
     doing: str = "Working",
-    so_far: Callable[[Any], None] | None = None,
+    so_far: Callable[[Any], object] | None = None,
     results: Results | None = None,
     keep: bool = True,
     partial_will_do: bool = False,
+    common: Results | None = None,
     **named: Any,
 ) -> T:
     """`function(*arguments, **named)`. While it runs, `so_far` draws its partial results, without widgets.
@@ -74,12 +85,21 @@ def compute(
         _key(arguments),
         _key(named),
     )
-    slot = st.empty()
+    if keep and any(own is results.data for own in arguments) and _is_plain(key):
+        common = common or results.common
+    slot, turn = st.empty(), 0
     while True:
-        job = results.job(key, partial(function, *arguments, **named))
+        job = results.job(key, partial(function, *arguments, **named), common)
         with job.wanted():
-            if not job.stopped and not job.finished.wait(_PATIENCE):
-                _wait(job, slot, doing, _name(key), so_far)
+            try:
+                if not job.stopped and not job.finished.wait(_PATIENCE):
+                    _wait(job, results, slot, doing, _name(key) + "+" * turn, so_far)
+            finally:
+                if not job.finished.is_set() and not tabs.is_connected():
+                    job.await_reload()
+        if job.stopped and job.stopped_by not in (None, results.token):
+            turn += 1  # another visitor stopped it; the next Stop button needs a name of its own
+            continue
         if job.stopped:
             with slot.container(), st.container(horizontal=True, vertical_alignment="center"):
                 st.info(
@@ -103,11 +123,20 @@ def _name(key: Hashable) -> str:
     return hashlib.sha256(repr(key).encode()).hexdigest()[:16]
 
 
-def _wait(job: Job, slot: Any, doing: str, name: str, so_far: Callable[[Any], None] | None) -> None:
+def _wait(
+    job: Job, results: Results, slot: Any, doing: str, name: str, so_far: Callable[[Any], object] | None
+) -> None:
     with slot.container():
         with st.container(horizontal=True, vertical_alignment="center"):
+            # The button comes first, so that it stays in place while the bar's text changes.
+            st.button(
+                "Stop",
+                key=f"stop {name}",
+                on_click=job.stop,
+                args=(results.token,),
+                icon=":material/stop_circle:",
+            )
             bar = st.progress(job.share, f"{doing}…")
-            st.button("Stop", key=f"stop {name}", on_click=job.stop, icon=":material/stop_circle:")
         preview = st.empty()
     drawn, drawn_at = None, 0.0
     while not job.stopped:

@@ -1,0 +1,57 @@
+"""Visitors share the work on public data, and nothing else."""
+
+import threading
+
+import requests
+from streamlit.web.server.server_util import is_url_from_allowed_origins
+
+import crowdagg_core as ca
+from crowdagg_core.support import progress
+from pages.session.results import Results
+from pages.session.server import keep_to_this_machine
+
+
+def test_visitors_of_a_sample_share_its_results(app):
+    first, second = app().visitor.results, app().visitor.results
+    assert first.common is second.common
+    assert set(first._jobs.values()) & set(second._jobs.values())
+
+
+def test_uploads_share_nothing(app):
+    assert app(ca.load_dataset("carcinoma")).visitor.results.common is None
+
+
+def test_one_visitors_stop_does_not_stop_it_for_another():
+    common, first, second, go_on = Results(), Results(), Results(), threading.Event()
+
+    def work():
+        while not go_on.wait(0.01):
+            progress.report(0.5)
+        return "done"
+
+    job = first.job("key", work, common)
+    assert second.job("key", work, common) is job
+    job.stop(first.token)
+    again = second.job("key", work, common)
+    go_on.set()
+    assert first.job("key", work, common) is job
+    assert again is not job and again.finished.wait(10) and again.result == "done"
+
+
+def test_a_lack_of_memory_is_not_remembered():
+    def work():
+        raise MemoryError
+
+    results = Results()
+    assert results.job("key", work).finished.wait(10)
+    job = results.job("key", lambda: "done")
+    assert job.finished.wait(10) and job.result == "done"
+
+
+def test_a_foreign_origin_asks_nobody(monkeypatch):
+    asked = []
+    monkeypatch.setattr(requests, "get", lambda *address, **_: asked.append(address))
+    monkeypatch.setattr("socket.socket.connect", lambda _, address: asked.append(address))
+    keep_to_this_machine()
+    assert not is_url_from_allowed_origins("http://elsewhere.invalid")
+    assert asked == []
