@@ -38,12 +38,12 @@ TERMS = {
     "split_high": _share("Upper 95%", _INTERVAL),
     "difference": _share("Lead", "The difference in accuracy."),
     "chance_wrong": _share("Chance wrong", "The chance that the final label is wrong, going by the gold."),
-    "strict_low": _share("Accuracy, from", _INTERVAL),
-    "strict_high": _share("Accuracy, to", _INTERVAL),
-    "strict_from": _share("Accuracy, from", _BAND),
-    "strict_to": _share("Accuracy, to", _BAND),
-    "band_from": _share("Split, from", _BAND),
-    "band_to": _share("Split, to", _BAND),
+    "strict_low": _share("Accuracy, lower 95%", _INTERVAL),
+    "strict_high": _share("Accuracy, upper 95%", _INTERVAL),
+    "strict_from": _share("Accuracy, lower 95%", _BAND),
+    "strict_to": _share("Accuracy, upper 95%", _BAND),
+    "band_from": _share("Ties split, lower 95%", _BAND),
+    "band_to": _share("Ties split, upper 95%", _BAND),
     "p_against_plurality": _plain(
         "p against plurality", "Paired test against plurality, ties split, with Holm's correction."
     ),
@@ -61,8 +61,8 @@ TERMS = {
     "share_of_draws": _share("Share of draws"),
     "value": _figure("Value"),
     "standard_error": _figure("Standard error"),
-    "low": _figure("95% from", _INTERVAL),
-    "high": _figure("95% to", _INTERVAL),
+    "low": _figure("Lower 95%", _INTERVAL),
+    "high": _figure("Upper 95%", _INTERVAL),
     "reason": _plain("Undefined because"),
     "fleiss_kappa": _figure("Fleiss κ", "Agreement beyond chance: 0 is chance and 1 is perfect."),
     "alpha": _figure(
@@ -93,8 +93,8 @@ TERMS = {
         "only some items have gold. Everyone is measured in the same way. "
         "It is pulled toward the crowd's mean by 10 labels' worth.",
     ),
-    "quality_low": _share("95% from", _INTERVAL),
-    "quality_high": _share("95% to", _INTERVAL),
+    "quality_low": _share("Lower 95%", _INTERVAL),
+    "quality_high": _share("Upper 95%", _INTERVAL),
     "checked": _plain("Checked", "The labels that the quality score rests on."),
     "checked_against": _plain("Against"),
     "agreement": _share(

@@ -8,6 +8,7 @@ from crowdagg_core.presentation.figures.questions import MOST_ANNOTATORS, qualit
 from crowdagg_core.presentation.findings import verdicts
 from crowdagg_core.presentation.findings.questions import across_questions_in_words
 from crowdagg_core.presentation.kinds import presenter_of
+from crowdagg_core.presentation.wording import listed
 from pages.annotators.leaving_out import leave_out
 from pages.session import drawn
 from pages.session.store import me
@@ -99,6 +100,7 @@ with show.tab(
                 on_click=drawn.as_drawn(controls.add),
                 kwargs={"exclude": group.others},
             )
+        say(f"The group: {listed(group.members, 30)}.", quiet=True)
         show.chart(figures.n_best(curve, n), "n best")
         say(
             "Picking the best on the same items flatters their agreement, "

@@ -1,13 +1,15 @@
 import streamlit as st
 
 from crowdagg_core import overview
+from crowdagg_core.presentation import glance
+from crowdagg_core.presentation.figures.answers import who_said_what
 from crowdagg_core.support.strings import shortened
 from pages.session.store import me
 from pages.session.work import compute
 from pages.widgets import page, show
 from pages.widgets.finding_cards import cards
 from pages.widgets.navigation import link
-from pages.widgets.text import literal
+from pages.widgets.text import literal, say
 
 data = page.begin("overview", of_all_questions=True)
 with st.container():
@@ -19,6 +21,25 @@ if me().has_questions:
     st.subheader("All questions", anchor=False)
     cards(compute(overview, me().project, doing="Going through the questions"))
     st.subheader(literal(f"The question '{shortened(data.question)}'"), anchor=False)
-cards(compute(overview, data, doing="Looking for findings", so_far=cards), actions=True)
+with show.refusals(), st.container(horizontal=True):
+    for term, title, estimate in compute(glance.headline_figures, data, doing="Measuring agreement"):
+        show.metric(term, estimate, title)
+if data.named:
+    people, answers = st.columns(2, gap="large")
+    with answers, show.refusals():
+        st.subheader("Who said what", anchor=False)
+        show.chart(compute(who_said_what, data), "who said what")
+    with people, show.refusals():
+        st.subheader("The annotators", anchor=False)
+        if chart := compute(glance.annotators_at_a_glance, data, doing="Scoring the annotators"):
+            show.chart(chart, "annotators at a glance")
+        else:
+            say("Nobody can be checked, since there is no gold and no second answer to an item.", quiet=True)
+st.subheader("Findings", anchor=False)
+found = compute(overview, data, doing="Looking for findings", so_far=cards)
+for finding, card in zip(found, cards(found, actions=True), strict=True):
+    with card, show.refusals():
+        if chart := compute(glance.evidence_chart, data, finding.topic):
+            show.chart(chart, f"evidence {finding.topic} {finding.headline}", width=440)
 link("export", "Download the labels or a report")
 show.notes(filter(None, [data.credit]))

@@ -1,6 +1,7 @@
 """A finding as a card."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import streamlit as st
 
@@ -16,9 +17,12 @@ _MARKS = {
 }
 
 
-def cards(found: Sequence[Finding], actions: bool = False) -> None:
+def cards(found: Sequence[Finding], actions: bool = False) -> list[Any]:
+    """Returns the cards, so that a chart can be put beside each one's words."""
+    drawn_cards = []
     for finding in found:
-        with st.container(border=True, horizontal=True, wrap=False):
+        drawn_cards.append(card := st.container(border=True, horizontal=True, wrap=False))
+        with card:
             st.markdown(_MARKS[finding.tone], width=20)
             with st.container(gap="xsmall"):
                 answer(finding.headline, finding.evidence, size=1.1)
@@ -33,3 +37,4 @@ def cards(found: Sequence[Finding], actions: bool = False) -> None:
                             size="small",
                         )
                     link(finding.page, f"Open {PAGES[finding.page].title}", focus=finding.focus)
+    return drawn_cards

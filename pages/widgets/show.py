@@ -19,13 +19,9 @@ from pages.session.work import Stopped
 from pages.widgets import focus
 from pages.widgets.text import literal, say
 
+CHART_FORM = "chart form"
 _MOST_ROWS = 2_000
 _LONGEST_TEXT = 400
-_PLOTLY = {
-    "displaylogo": False,
-    "modeBarButtonsToRemove": ["lasso2d", "select2d", "autoScale2d"],
-    "toImageButtonOptions": {"scale": 3, "filename": "crowdagg"},
-}
 
 
 @contextmanager
@@ -58,9 +54,20 @@ def notes(texts: Iterable[str]) -> None:
         say(text, quiet=True)
 
 
+def _chart_config() -> dict[str, Any]:
+    form = st.session_state.get(CHART_FORM, "PNG").lower()
+    return {
+        "displaylogo": False,
+        "modeBarButtonsToRemove": ["lasso2d", "select2d", "autoScale2d"],
+        "toImageButtonOptions": {"format": form, "scale": 3 if form == "png" else 1, "filename": "crowdagg"},
+    }
+
+
 def chart(figure: Any, name: str | None = None, **options: Any) -> Any:
     """A chart without a name is a passing one, which may be drawn many times in one run."""
-    return st.plotly_chart(figure, key=f"chart {name or secrets.token_hex(8)}", config=_PLOTLY, **options)
+    return st.plotly_chart(
+        figure, key=f"chart {name or secrets.token_hex(8)}", config=_chart_config(), **options
+    )
 
 
 def metric(column: str, estimate: Estimate, title: str) -> None:

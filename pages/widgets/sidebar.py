@@ -19,6 +19,7 @@ from pages.session.store import me
 from pages.session.visitor import Visitor
 from pages.widgets import controls
 from pages.widgets.navigation import PAGES, link
+from pages.widgets.show import CHART_FORM
 from pages.widgets.text import answer, say
 
 
@@ -117,6 +118,14 @@ def _data_card(visitor: Visitor) -> None:
         elsewhere = f" on this question, {everywhere:,} in all" * (everywhere > len(view.rulings))
         say(counted(len(view.rulings), "ruling") + elsewhere, quiet=True)
     _undo_and_redo(visitor)
+    st.segmented_control(
+        "Save charts as",
+        ["PNG", "SVG"],
+        default="PNG",
+        required=True,
+        key=CHART_FORM,
+        help="Point at a chart and press its camera to save it.",
+    )
     if visitor.loaded.history and not visitor.folder:
         say(
             "Your work is not saved on this server. To keep it, save a workspace on the Export page.",

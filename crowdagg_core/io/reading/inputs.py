@@ -71,7 +71,10 @@ def name_of(source: Input, inputs: list[Source | Document]) -> str:
     first = source[0] if isinstance(source, list | tuple) and len(source) == 1 else source
     if isinstance(first, str | os.PathLike):
         return Path(first).resolve().name
-    return str(Message("file-names", names=[PurePosixPath(entry.name).name for entry in inputs]))
+    names = [PurePosixPath(entry.name).name for entry in inputs]
+    return str(
+        Message("file-names", names=names) if len(names) <= 3 else Message("file-count", count=len(names))
+    )
 
 
 def open_documents(

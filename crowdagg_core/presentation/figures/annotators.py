@@ -7,6 +7,7 @@ import pandas as pd
 
 from crowdagg_core.analysis.annotators import Distribution, Ranking
 from crowdagg_core.analysis.annotators.flags import flags
+from crowdagg_core.analysis.results import Standings
 from crowdagg_core.presentation.figures import charts, heat, style
 from crowdagg_core.presentation.figures.style import Figure, figure, hovering, literal, named_axis, value_axis
 from crowdagg_core.presentation.glossary import TERMS
@@ -16,10 +17,13 @@ _MOST_POINTS = 500  # per series
 _MOST_TINTED = 10_000  # cells
 
 
-def quality(ranking: Ranking) -> Figure:
+def quality(ranking: Ranking | Standings) -> Figure:
     """Quality against workload; on a small even panel, where workload says nothing, a row per annotator."""
     table = ranking.table.dropna(subset="quality")
-    flagged = table["annotator"].isin([flag.annotator for flag in flags(ranking.data) if flag.confirmed])
+    if isinstance(ranking, Ranking):
+        flagged = table["annotator"].isin([flag.annotator for flag in flags(ranking.data) if flag.confirmed])
+    else:
+        flagged = table["flags"] != ""
     if len(table) <= 40 and not table["labels"].max() > 1.5 * table["labels"].min():
         colours = np.where(flagged, style.RED, style.BLUE).tolist()
         notes = [
@@ -90,18 +94,23 @@ def distribution_tints(result: Distribution, table: pd.DataFrame) -> pd.DataFram
 
 
 def deviations(ranking: Ranking) -> Figure:
-    """The twelve who deviate most."""
+    """The twelve who deviate most, from gold if the ranking goes by that."""
     table = ranking.table
-    even = table["labels"].min() == table["labels"].max()
+    by_gold = ranking.by == "delta_gold"
+    even = by_gold or table["labels"].min() == table["labels"].max()
     columns = (
         ["delta_mean", "delta_gold"][: 1 + ranking.data.has_gold]
         if even
         else ["delta_per_label", "chance_per_label"]
     )
-    table = table.loc[
-        (table["delta_per_label"] - (0 if even else table["chance_per_label"])).nlargest(12).index
-    ]
+    deviation = (
+        table["delta_gold"]
+        if by_gold
+        else table["delta_per_label"] - (0 if even else table["chance_per_label"])
+    )
+    table = table.loc[deviation.nlargest(12).index]
     title = "Labels that would have to change" if even else "Share of labels that would have to change"
+    title += f" (the {len(table)} highest of {len(ranking.table):,})" * (len(table) < len(ranking.table))
     return charts.bars(
         table["annotator"],
         {TERMS[c].title: table[c] for c in columns},

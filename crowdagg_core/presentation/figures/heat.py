@@ -46,6 +46,7 @@ def cell_texts(texts: Array, **more: Any) -> Trace:
         "text": texts.ravel().tolist(),
         "textfont": {"size": 13 if max(texts.shape) < 12 else 10, "color": style.INK},
         "hoverinfo": "skip",
+        "unselected": {"textfont": {"color": style.INK}},  # or a click would fade the other cells
         **more,
     }
 
@@ -147,4 +148,5 @@ def heat_map(
         yaxis=axis(rows, titles[0], downward=True),
         margin={"l": 10, "r": 10, "t": 50, "b": 10},
         clickmode="event+select" if clickable else "event",
+        hoverdistance=-1 if clickable else 20,  # the nearest marker answers, so all of a cell can be clicked
     )

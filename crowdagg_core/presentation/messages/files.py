@@ -80,7 +80,8 @@ WORDS: Catalogue = {
         "crowdagg to open it."
     ),
     "damaged-workspace": "{file} is not a whole crowdagg workspace ({cause}).",
-    "file-names": "{names:list2}",
+    "file-names": "{names:list}",
+    "file-count": "{count:#file}",
     "read-only": "{path} is read-only, so it was not replaced.",
     "output-is-input": "{path} is among the files to read, so it was not replaced. Name another file.",
     "not-saved": "It could not be saved: {cause}. The project is as it was before.",

@@ -1,0 +1,105 @@
+"""Pictures of the answers themselves."""
+
+import numpy as np
+
+from crowdagg_core.analysis.excerpt import excerpt
+from crowdagg_core.model.annotations import Annotations
+from crowdagg_core.presentation.figures import charts, style
+from crowdagg_core.presentation.figures.style import Figure, figure, hovering, literal, named_axis
+from crowdagg_core.support.arrays import Array
+
+_MOST_BARS = 8
+
+
+def who_said_what(data: Annotations) -> Figure:
+    """A cell per answer, in its label's colour where labels are few, and else by whether it is the
+    commonest.
+    """
+    part = excerpt(data)
+    given = part.labels >= 0
+    names, colours, places = _keys(data, part.labels, part.is_commonest)
+    tips = (
+        [
+            f"{literal(person)} on {literal(item)}<br>{literal(data.categories.names[label])}"
+            if label >= 0
+            else ""
+            for item, label in zip(part.items, row, strict=True)
+        ]
+        for person, row in zip(part.annotators, part.labels.tolist(), strict=True)
+    )
+    steps = [[(place + end) / len(colours), paint] for place, paint in enumerate(colours) for end in (0, 1)]
+    cells = {
+        "type": "heatmap",
+        "z": np.where(given, places, np.nan),
+        "zmin": -0.5,
+        "zmax": len(colours) - 0.5,
+        "colorscale": steps,
+        "showscale": False,
+        "xgap": 1,
+        "ygap": 2,
+        "hoverongaps": False,
+        **hovering(tips),
+    }
+    legend = [
+        {
+            "type": "scatter",
+            "mode": "markers",
+            "x": [None],
+            "y": [None],
+            "name": literal(name, 30),
+            "marker": {"color": paint, "symbol": "square", "size": 11},
+        }
+        for name, paint in zip(names, colours, strict=True)
+    ]
+    title = f"{len(part.items):,} of {data.n_items:,} items"
+    if len(part.annotators) < data.n_annotators:
+        title += f", the {len(part.annotators)} busiest of {data.n_annotators:,} annotators"
+    return figure(
+        [cells, *legend],
+        style.rows_height(len(part.annotators), 22, 440),
+        xaxis={"title": {"text": title}, "showticklabels": False, "showgrid": False, "zeroline": False},
+        yaxis=named_axis(part.annotators, downward=True, width=18),
+    )
+
+
+def _keys(data: Annotations, labels: Array, is_commonest: Array) -> tuple[list[str], list[str], Array]:
+    """The legend's names and colours, and each cell's place among them."""
+    used = np.unique(labels[labels >= 0])
+    if data.kind in ("set", "span") or len(used) > len(style.PALETTE):
+        return (
+            ["The item's commonest answer", "Any other, or a tie"],
+            [style.BLUE, style.ORANGE],
+            1 - is_commonest,
+        )
+    names = [data.categories.names[label] for label in used]
+    colours = [
+        style.tinted(style.BLUE, 0.15 + 0.85 * (place + 1) / len(used))
+        if data.kind == "rating"
+        else style.colour(place)
+        for place in range(len(used))
+    ]
+    return names, colours, np.searchsorted(used, labels)
+
+
+def answers_per_item(data: Annotations) -> Figure:
+    items = np.bincount(np.minimum(data.labels_per_item, _MOST_BARS))
+    sizes = np.flatnonzero(items)
+    names = [f"{size}{' or more' * int(size == _MOST_BARS)}" for size in sizes]
+    return charts.bars(names, {"Items": items[sizes]}, "Items, by their number of answers", digits=0)
+
+
+def splits(data: Annotations) -> Figure:
+    """How many items are unanimous, have a majority, or have none."""
+    keys, counts = np.unique(
+        data.rows.item.astype(np.int64) * len(data.categories) + data.rows.label, return_counts=True
+    )
+    most, total = np.zeros(data.n_items, int), np.bincount(data.rows.item, minlength=data.n_items)
+    np.maximum.at(most, keys // len(data.categories), counts)
+    most, total = most[total > 1], total[total > 1]
+    items = [np.sum(most == total), np.sum((most < total) & (2 * most > total)), np.sum(2 * most <= total)]
+    return charts.bars(
+        ["All agree", "A majority", "No majority"],
+        {"Items": items},
+        "Items with two or more answers",
+        digits=0,
+    )

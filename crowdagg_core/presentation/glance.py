@@ -1,0 +1,96 @@
+"""The Overview's figures and pictures. Each comes from the result that its own page shows."""
+
+from collections.abc import Callable
+
+from crowdagg_core.analysis.agreement import confusions, pairwise
+from crowdagg_core.analysis.by_kind import compare, rank, reliability
+from crowdagg_core.analysis.inference import Estimate
+from crowdagg_core.model.annotations import Annotations
+from crowdagg_core.presentation.figures import agreement, annotators, answers, charts, labels, style
+from crowdagg_core.presentation.figures.style import Figure
+from crowdagg_core.presentation.kinds import presenter_of
+from crowdagg_core.presentation.sections import Section
+from crowdagg_core.support.errors import CrowdaggError
+
+_LOWEST = 6  # annotators
+_MOST_IN_A_MAP = 40
+_SMALL = 300  # pixels
+
+
+def headline_figures(data: Annotations) -> list[tuple[str, str, Estimate]]:
+    """Each with its term and title."""
+    if section := _lead_of("agreement", data):
+        return section.metrics
+    return [(key, *figure) for key, figure in reliability(data).headline_figures.items()]
+
+
+def annotators_at_a_glance(data: Annotations) -> Figure | None:
+    """None where nobody can be checked."""
+    ranking = rank(data)
+    if not ranking.table["checked"].any():
+        return None
+    return _at_most(annotators.quality(ranking), 420)
+
+
+def evidence_chart(data: Annotations, topic: str) -> Figure | None:
+    """A small chart for the finding on this topic, if one can show it."""
+    draw = _OF_ANY_KIND.get(topic) or (_OF_CATEGORIES.get(topic) if data.kind == "category" else None)
+    try:
+        if draw:
+            return _at_most(draw(data), _SMALL)
+        section = _lead_of(_PAGES[topic], data) if topic in _PAGES else None
+    except CrowdaggError:
+        return None
+    return _at_most(section.figures[0], _SMALL) if section and section.figures else None
+
+
+def _lead_of(page: str, data: Annotations) -> Section | None:
+    panels = presenter_of(data).panels(page, data)
+    return panels[0].for_report(data) if panels else None
+
+
+def _at_most(figure: Figure | None, height: int) -> Figure | None:
+    return figure and figure.update_layout(height=min(figure.layout.height, height))
+
+
+def _lowest(data: Annotations) -> Figure | None:
+    table = rank(data).table.dropna(subset="quality")
+    table = table[table["checked"] > 0]
+    table = (
+        table.assign(is_clear=table["flags"] == "").sort_values(["is_clear", "quality_high"]).head(_LOWEST)
+    )
+    if table.empty:
+        return None
+    return charts.intervals(
+        table["annotator"],
+        table[["quality", "quality_low", "quality_high"]],
+        "Quality, the flagged first, with 95% interval",
+        as_percent=True,
+        colours=[style.RED if flags else style.BLUE for flags in table["flags"]],
+    )
+
+
+def _pairs(data: Annotations) -> Figure | None:
+    return agreement.pair_map(pairwise(data)) if data.n_annotators <= _MOST_IN_A_MAP else None
+
+
+def _collisions(data: Annotations) -> Figure:
+    pooled = confusions(data).pooled
+    return agreement.confusion_map(pooled, ("", ""), narrow=True) if len(pooled.rows) <= 8 else None
+
+
+def _methods(data: Annotations) -> Figure | None:
+    return labels.accuracy(compare(data)) if data.has_gold else None
+
+
+Draw = Callable[[Annotations], Figure | None]
+_OF_ANY_KIND: dict[str, Draw] = {"careless": _lowest, "swapped": _lowest, "thin": answers.answers_per_item}
+_OF_CATEGORIES: dict[str, Draw] = {
+    "reliability": lambda data: agreement.coefficients(reliability(data)),
+    "camps": _pairs,
+    "copying": _pairs,
+    "collision": _collisions,
+    "method": _methods,
+    "review": answers.splits,
+}
+_PAGES = {"reliability": "agreement", "collision": "confusions", "method": "aggregators"}

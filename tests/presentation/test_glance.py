@@ -1,0 +1,29 @@
+import pandas as pd
+
+import crowdagg_core as ca
+from crowdagg_core.analysis.excerpt import excerpt
+from crowdagg_core.presentation import glance
+from crowdagg_core.presentation.figures import answers
+
+DATA = ca.read(
+    pd.DataFrame({"item": list("111222333"), "annotator": list("abc" * 3), "label": list("xxxxyyxyz")})
+)
+
+
+def test_the_excerpt_holds_what_each_annotator_said():
+    part = excerpt(DATA)
+    said = {
+        item: "".join(DATA.categories.named(column))
+        for item, column in zip(part.items, part.labels.T, strict=True)
+    }
+    assert said == {"1": "xxx", "2": "xyy", "3": "xyz"}
+    assert dict(zip(part.items, part.is_commonest.sum(axis=0), strict=True)) == {"1": 3, "2": 2, "3": 0}
+
+
+def test_splits_are_counted():
+    assert list(answers.splits(DATA).data[0].x) == [1, 1, 1]
+
+
+def test_the_headline_is_the_agreement_pages():
+    figures = {term: estimate for term, _, estimate in glance.headline_figures(DATA)}
+    assert figures["alpha"] == ca.reliability(DATA).estimates["alpha"]
