@@ -32,5 +32,11 @@ def real(shared):
 
 
 @pytest.fixture(scope="session")
-def rte(real):
-    return real("benchmark/rte")
+def rte(request):
+    """From the shared folder, or else the public set if it is at hand or can be downloaded."""
+    if (SHARED / "data").is_dir():
+        return request.getfixturevalue("real")("benchmark/rte")
+    try:
+        return ca.load_dataset("rte")
+    except ca.CrowdaggError:
+        unavailable("needs the shared folder, or the public set rte")

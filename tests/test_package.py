@@ -48,3 +48,9 @@ def test_the_examples_in_the_docs_run(page, tmp_path, monkeypatch):
 def test_links_in_the_docs_lead_somewhere(page):
     targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_reference_is_current():
+    from docs import reference
+
+    assert reference.PAGE.read_text("utf-8") == reference.text(), "run python -m docs.reference"
