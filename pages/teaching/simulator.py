@@ -57,7 +57,8 @@ def share(title: str, name: str, help: str | None = None) -> None:
 
 if "crowd seed" not in state:
     take(playground.settings_of(next(iter(PRESETS.values()))))
-if (link := st.query_params.to_dict()).keys() & playground.RANGES.keys() and "crowd link" not in state:
+# An address that this page did not write last was opened as a link, or reached with the browser's Back.
+if (link := st.query_params.to_dict()).keys() & playground.RANGES.keys() and link != state.get("crowd link"):
     with show.refusals():
         take(playground.settings_from_link(link))
 

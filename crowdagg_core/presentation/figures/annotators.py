@@ -165,7 +165,7 @@ def n_best(curve: pd.DataFrame, chosen: int | None = None) -> Figure:
     return figure(
         traces,
         380,
-        xaxis=value_axis("The best n annotators"),
+        xaxis=style.count_axis("The best n annotators", curve["annotators"].max()),
         yaxis=value_axis("Fleiss κ"),
         shapes=style.upright_rule(chosen),
     )
@@ -195,6 +195,6 @@ def path_rates(path: pd.DataFrame) -> Figure:
     return figure(
         traces,
         380,
-        xaxis=value_axis("Annotators in the growing cluster"),
+        xaxis=style.count_axis("Annotators in the growing cluster", path["size"].max()),
         yaxis=value_axis("Confusion rate", percent=True),
     )

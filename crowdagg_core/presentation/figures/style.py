@@ -98,6 +98,11 @@ def value_axis(title: str, *, percent: bool = False, **more: Any) -> dict[str, A
     }
 
 
+def count_axis(title: str, most: int) -> dict[str, Any]:
+    """With ticks at whole numbers only."""
+    return value_axis(title, dtick=1) if most <= 12 else value_axis(title)
+
+
 def rows_height(rows: int, per_row: int = 30, most: int = 900) -> int:
     return int(np.clip(110 + per_row * rows, 190, most))
 

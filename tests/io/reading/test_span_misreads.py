@@ -24,6 +24,10 @@ def labels(data):
     return sorted(data.categories.named(data.rows.label))
 
 
+def marked(data):
+    return [data.items.text[0].as_py()[row.start : row.end] for row in ca.aggregate(data).labels.itertuples()]
+
+
 def test_doccano_counts_an_emoji_as_two(read):
     line = json.dumps({"id": 1, "text": "😊😊 Anna went home", "label": [[5, 9, "PER"]], "Comments": []})
     assert labels(read({"a.jsonl": line, "b.jsonl": line})) == ["3-7 PER"] * 2
@@ -100,10 +104,10 @@ def test_a_rejected_span_stays_rejected_when_edges_are_forgiven(read):
 def test_a_line_end_may_count_as_one_or_two(read, start):
     spans = f"item,annotator,start,end,label\n1,a,{start},{start + 3},PER\n1,b,{start},{start + 3},PER\n"
     data = read({"texts.csv": 'item,text\r\n1,"Line one\r\nEve left Rome today."\r\n', "spans.csv": spans})
-    assert list(ca.aggregate(data).labels["span"]) == ["Eve"]
+    assert marked(data) == ["Eve"]
 
 
 def test_brat_with_windows_line_ends(read):
     files = {"d.txt": "Line one\r\nEve left.", "d.ann": "T1\tPER 10 13\tEve\r\n"}
     data = read({f"{who}/{name}": content for who in "ab" for name, content in files.items()})
-    assert list(ca.aggregate(data).labels["span"]) == ["Eve"]
+    assert marked(data) == ["Eve"]
