@@ -60,8 +60,41 @@ def beside_a_heavy_visitor(address: str, folder: Path) -> Iterator[list[str]]:
             yield [name, f"{np.median(waits):.1f}", f"{max(waits):.1f}"]
 
 
+def on_the_same_data(folder: Path) -> Iterator[list[str]]:
+    """The server's processor time for one visitor and for thirty, on a file that is named at launch."""
+    data = ca.simulate(ca.Crowd(800, 2, 0, 10, 0.4, 130, 24, random=10, batch=20)).data
+    command = (
+        sys.executable,
+        "-m",
+        "crowdagg_core",
+        "app",
+        write_files(data, folder / "same"),
+        "--no-browser",
+        "--port",
+    )
+
+    def seconds(server: psutil.Process, clients: list[Client]) -> float:
+        def used() -> float:
+            return sum(sum(own.cpu_times()[:2]) for own in (server, *server.children(recursive=True)))
+
+        before = used()
+        with ThreadPoolExecutor(len(clients)) as pool:
+            list(pool.map(lambda client: [client.open(page.lower()) for page in PAGES[:-2]], clients))
+        return used() - before
+
+    for count in (1, VISITORS):
+        with serving(command) as (address, process):
+            clients, server = [Client(address) for _ in range(count)], psutil.Process(process.pid)
+            first, again = seconds(server, clients), seconds(server, clients)
+        yield [str(count), f"{first:.1f}", f"{again:.1f}", f"{first - again:.1f}"]
+
+
 def main() -> None:
     print_machine()
+    with tempfile.TemporaryDirectory() as name:
+        print_table(
+            ["visitors", "first tour, s", "second tour, s", "computing, s"], on_the_same_data(Path(name))
+        )
     with tempfile.TemporaryDirectory() as name, serving() as (address, process):
         print_table(
             ["another visitor does", "median wait for a page, s", "longest, s"],

@@ -3,14 +3,19 @@
 import threading
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, wait
 from contextlib import contextmanager
 from typing import Any
 
 from crowdagg_core.support import progress
 from crowdagg_core.support.errors import CrowdaggError
+from crowdagg_core.support.offloading import offloading
+from pages.session import workers
 
 # A job starts in the quick lane. One that proves slow takes turns in the other, so that it blocks nobody.
 _QUICK_LANE, _SLOW_LANE = threading.Semaphore(4), threading.Semaphore(1)
+_RUNNING: set["Job"] = set()
+_CROWDED = 3  # running jobs; a single visitor can have two for a moment
 _TURN = 0.5  # seconds of processor time
 _GRACE = 0.7  # seconds; a rerun that wants the same result picks the job up again within it
 _RELOAD = 20.0  # seconds for a browser that has gone to come back
@@ -77,10 +82,28 @@ class Job:
         if time.thread_time() > self._turn_ends:
             self._enter(_SLOW_LANE)
 
+    def _offload(self, work: Callable[[], Any]) -> Any:
+        """A job that has the server to itself is quicker without the journey."""
+        if len(_RUNNING) < _CROWDED or workers.count() < 2:
+            return work()
+        future = workers.submit(work)
+        self._leave()
+        try:
+            while not wait([future], timeout=0.2).done:
+                self._check()
+        finally:
+            future.cancel()
+        self._enter(_QUICK_LANE)
+        try:
+            return future.result()
+        except BrokenExecutor:
+            return work()
+
     def _run(self, work: Callable[[], Any]) -> None:
+        _RUNNING.add(self)
         try:
             self._enter(_QUICK_LANE)
-            with progress.listening(self._listen):
+            with progress.listening(self._listen), offloading(self._offload):
                 self.result, self.partial, self.stopped = work(), None, False
         except _Abandoned:
             self.abandoned = True
@@ -94,4 +117,5 @@ class Job:
             self.error, self.may_pass = error, True
         finally:
             self._leave()
+            _RUNNING.discard(self)
             self.finished.set()

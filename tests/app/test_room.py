@@ -1,5 +1,6 @@
 """Visitors share the work on public data, and nothing else."""
 
+import os
 import threading
 
 import requests
@@ -7,6 +8,8 @@ from streamlit.web.server.server_util import is_url_from_allowed_origins
 
 import crowdagg_core as ca
 from crowdagg_core.support import progress
+from crowdagg_core.support.offloading import offload
+from pages.session import jobs
 from pages.session.results import Results
 from pages.session.server import keep_to_this_machine
 
@@ -55,3 +58,14 @@ def test_a_foreign_origin_asks_nobody(monkeypatch):
     keep_to_this_machine()
     assert not is_url_from_allowed_origins("http://elsewhere.invalid")
     assert asked == []
+
+
+def test_a_crowded_server_fits_the_same_models_in_other_processes(monkeypatch):
+    monkeypatch.setenv("CROWDAGG_WORKERS", "2")
+    monkeypatch.setattr(jobs, "_CROWDED", 1)
+    here, there = (ca.simulate(ca.Crowd(items=60)).data for _ in range(2))
+    job = jobs.Job(lambda: (offload(os.getpid), ca.aggregate(there).soft_labels))
+    with job.wanted():
+        assert job.finished.wait(60)
+    assert job.result[0] != os.getpid()
+    assert job.result[1].equals(ca.aggregate(here).soft_labels)

@@ -33,6 +33,20 @@ class Votes:
     cached: Lookup = uncached
     taught: Array | None = None  # the gold that a method may learn from, where it is not all of `gold`
 
+    def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
+        """Without the cache, and without what can be worked out again."""
+        sizes = self.n_items, self.n_annotators
+        return Votes, (
+            self.item,
+            self.annotator,
+            self.label,
+            *sizes,
+            self.categories,
+            self.gold,
+            uncached,
+            self.taught,
+        )
+
     @property
     def k(self) -> int:
         return len(self.categories)
