@@ -14,6 +14,7 @@ class Excerpt:
     items: list[str]
     labels: Array  # annotators × items; -1 where there is no answer
     is_commonest: Array  # whether more of the item's annotators gave this answer than any other
+    is_alone: Array  # by item: whether it has no second answer
 
 
 def excerpt(data: Annotations, annotators: int = 20, items: int = 70) -> Excerpt:
@@ -38,6 +39,7 @@ def excerpt(data: Annotations, annotators: int = 20, items: int = 70) -> Excerpt
         data.items.names.take(chosen[order]).to_pylist(),
         labels[:, order],
         ((labels == leader) & (is_sole > 0))[:, order],
+        data.labels_per_item[chosen[order]] < 2,
     )
 
 

@@ -1,8 +1,12 @@
 """The Overview's figures and pictures. Each comes from the result that its own page shows."""
 
 from collections.abc import Callable
+from functools import partial
+
+import pandas as pd
 
 from crowdagg_core.analysis.agreement import confusions, pairwise
+from crowdagg_core.analysis.annotators.flags import flags
 from crowdagg_core.analysis.by_kind import compare, rank, reliability
 from crowdagg_core.analysis.inference import Estimate
 from crowdagg_core.model.annotations import Annotations
@@ -53,21 +57,29 @@ def _at_most(figure: Figure | None, height: int) -> Figure | None:
     return figure and figure.update_layout(height=min(figure.layout.height, height))
 
 
-def _lowest(data: Annotations) -> Figure | None:
-    table = rank(data).table.dropna(subset="quality")
-    table = table[table["checked"] > 0]
-    table = (
-        table.assign(is_clear=table["flags"] == "").sort_values(["is_clear", "quality_high"]).head(_LOWEST)
-    )
-    if table.empty:
+def _flagged(data: Annotations, kinds: tuple[str, ...]) -> Figure | None:
+    """Those whom the finding is about, beside the middle annotator."""
+    table = rank(data).table.query("checked > 0")
+    if data.kind == "category":
+        named = {flag.annotator for flag in flags(data) if flag.confirmed and flag.kind in kinds}
+    else:
+        named = set(table["annotator"][table["flags"] != ""])
+    shown = table[table["annotator"].isin(named)].nsmallest(_LOWEST, "quality")
+    if shown.empty:
         return None
+    middle = table.sort_values("quality").iloc[[len(table) // 2]]
     return charts.intervals(
-        table["annotator"],
-        table[["quality", "quality_low", "quality_high"]],
-        "Quality, the flagged first, with 95% interval",
+        [*shown["annotator"], "the middle annotator"],
+        pd.concat([shown, middle])[["quality", "quality_low", "quality_high"]],
+        "Quality, with 95% interval",
         as_percent=True,
-        colours=[style.RED if flags else style.BLUE for flags in table["flags"]],
+        colours=[*[style.RED] * len(shown), style.BLUE],
     )
+
+
+def _coefficients(data: Annotations) -> Figure | None:
+    result = reliability(data)
+    return None if result.alpha is None else agreement.coefficients(result)
 
 
 def _pairs(data: Annotations) -> Figure | None:
@@ -84,9 +96,13 @@ def _methods(data: Annotations) -> Figure | None:
 
 
 Draw = Callable[[Annotations], Figure | None]
-_OF_ANY_KIND: dict[str, Draw] = {"careless": _lowest, "swapped": _lowest, "thin": answers.answers_per_item}
+_OF_ANY_KIND: dict[str, Draw] = {
+    "careless": partial(_flagged, kinds=("constant", "chance")),
+    "swapped": partial(_flagged, kinds=("swapped",)),
+    "thin": answers.answers_per_item,
+}
 _OF_CATEGORIES: dict[str, Draw] = {
-    "reliability": lambda data: agreement.coefficients(reliability(data)),
+    "reliability": _coefficients,
     "camps": _pairs,
     "copying": _pairs,
     "collision": _collisions,

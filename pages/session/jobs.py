@@ -32,7 +32,6 @@ class Job:
         self.result: Any = None
         self.error: Exception | None = None
         self.stopped = False  # by the user; it stays so until they ask again
-        self.stopped_by: object = None  # others who wait for the same work start it again
         self.may_pass = False  # its error may not come again
         self.abandoned = False
         self.finished = threading.Event()
@@ -54,8 +53,7 @@ class Job:
     def await_reload(self) -> None:
         self._wanted_at = time.monotonic() + _RELOAD
 
-    def stop(self, by: object = None) -> None:
-        self.stopped_by = by
+    def stop(self) -> None:
         self.stopped = not self.finished.is_set()
 
     def _check(self) -> None:

@@ -20,7 +20,7 @@ from crowdagg_core.presentation.export.snippet import Origin
 from crowdagg_core.support import limits
 from crowdagg_core.support.errors import CrowdaggError
 from pages.session.results import Results
-from pages.session.uploads import Upload, opened_by_launcher
+from pages.session.uploads import Upload
 
 AS_WORKSPACE = Origin(["workspace.crowdagg"], is_workspace=True)
 _BYTES_PER_LABEL = 250  # the data, and the results of all pages for two views
@@ -184,10 +184,10 @@ class Loaded:
     @property
     def _is_public(self) -> bool:
         """A sample, a public set or the host's files, with nothing of the visitor's added."""
-        upload, launched = self.source.upload, opened_by_launcher()
+        upload = self.source.upload
         if upload is None:
             return bool(self.source.origin.dataset)
-        return launched is not None and upload.sources is launched.sources and not upload.sides
+        return bool(upload.sources) and upload.sources is upload.of_the_host and not upload.sides
 
     def _known(self, key: tuple[str, View], before: Annotations | None) -> Annotations | None:
         if key in self._results:

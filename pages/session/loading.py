@@ -20,7 +20,7 @@ from pages.session.drawn import is_current
 from pages.session.loaded import size_of
 from pages.session.results import Results
 from pages.session.store import STORE, me
-from pages.session.uploads import Upload, opened_by_launcher, taken_from
+from pages.session.uploads import Upload, taken_from
 from pages.session.work import compute
 from pages.widgets.text import literal, say
 
@@ -166,7 +166,7 @@ def read_attempt() -> None:
             Upload.read,
             attempt,
             doing="Reading",
-            common=_OF_THE_LAUNCH if attempt is opened_by_launcher() else None,
+            common=_OF_THE_LAUNCH if attempt.from_launcher and not attempt.sides else None,
         )
         with visitor.lock:  # another tab may have ruled, or taken these files, while they were read
             if visitor.attempt is attempt:

@@ -5,7 +5,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from functools import cached_property
 from typing import Any
-from weakref import WeakValueDictionary
+from weakref import WeakSet, WeakValueDictionary
 
 from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.model.view import View
@@ -20,7 +20,7 @@ class Results:
     def __init__(self, data: Annotations | None = None, public_view: View | None = None) -> None:
         """With `public_view`, the data is open to all visitors, and these are the choices about it."""
         self.data, self._public_view = data, public_view
-        self.token = object()  # says who stopped a job, without keeping their data alive
+        self._given_up: WeakSet[Job] = WeakSet()  # jobs that others may still be waiting for
         self._jobs: OrderedDict[Hashable, Job] = OrderedDict()
         self._lock = threading.Lock()
 
@@ -47,9 +47,15 @@ class Results:
             return self._jobs[key]
 
     def _is_spent(self, job: Job) -> bool:
-        if job.stopped:
-            return job.stopped_by not in (None, self.token)
-        return job.abandoned or job.may_pass
+        return (job.abandoned or job.may_pass) and not self.has_stopped(job)
+
+    def give_up(self, job: Job) -> None:
+        """Stop waiting for a common job. It ends once nobody else waits for it."""
+        self._given_up.add(job)
+
+    def has_stopped(self, job: Job) -> bool:
+        is_done = job.finished.is_set() and not job.abandoned
+        return job.stopped or (job in self._given_up and not is_done)
 
     def clear(self) -> None:
         with self._lock:
@@ -57,7 +63,8 @@ class Results:
 
     def drop(self, key: Hashable) -> None:
         with self._lock:
-            self._jobs.pop(key, None)
+            if job := self._jobs.pop(key, None):
+                self._given_up.discard(job)
 
 
 _COMMON: WeakValueDictionary[Hashable, Results] = WeakValueDictionary()

@@ -6,6 +6,7 @@ import os
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -30,6 +31,7 @@ class Upload:
     base: Project | None = None
     keeps_view: bool = False
     from_launcher: bool = False  # it is read on whichever page the visitor arrives
+    of_the_host: tuple[Source, ...] = ()  # the files named at launch, which every visitor can see
 
     @property
     def files(self) -> tuple[Source, ...]:
@@ -89,10 +91,13 @@ def taken_from(uploaded: list[Any]) -> tuple[Source, ...]:
 
 def opened_by_launcher() -> Upload | None:
     """The files named in `crowdagg app FILE`."""
-    return _launched(os.environ.get("CROWDAGG_OPEN", "[]"))
+    paths = tuple(json.loads(os.environ.get("CROWDAGG_OPEN", "[]")))
+    files = [file for path in map(Path, paths) for file in (path, *path.rglob("*")) if file.is_file()]
+    return _launched(paths, tuple((file, file.stat().st_mtime_ns) for file in files))
 
 
 @lru_cache(maxsize=1)
-def _launched(paths: str) -> Upload | None:
-    sources = tuple(source for path in json.loads(paths) for source in from_path(path))
-    return Upload(sources, from_launcher=True) if sources else None
+def _launched(paths: tuple[str, ...], _versions: object) -> Upload | None:
+    """Read once, and again when a file has changed."""
+    sources = tuple(source for path in paths for source in from_path(path))
+    return Upload(sources, from_launcher=True, of_the_host=sources) if sources else None

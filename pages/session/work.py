@@ -87,20 +87,19 @@ def compute(
     )
     if keep and any(own is results.data for own in arguments) and _is_plain(key):
         common = common or results.common
-    slot, turn = st.empty(), 0
+    slot = st.empty()
     while True:
         job = results.job(key, partial(function, *arguments, **named), common)
-        with job.wanted():
-            try:
-                if not job.stopped and not job.finished.wait(_PATIENCE):
-                    _wait(job, results, slot, doing, _name(key) + "+" * turn, so_far)
-            finally:
-                if not job.finished.is_set() and not tabs.is_connected():
-                    job.await_reload()
-        if job.stopped and job.stopped_by not in (None, results.token):
-            turn += 1  # another visitor stopped it; the next Stop button needs a name of its own
-            continue
-        if job.stopped:
+        stop = partial(results.give_up, job) if common else job.stop
+        if not results.has_stopped(job):
+            with job.wanted():
+                try:
+                    if not job.finished.wait(_PATIENCE):
+                        _wait(job, stop, slot, doing, _name(key), so_far)
+                finally:
+                    if not job.finished.is_set() and not tabs.is_connected():
+                        job.await_reload()
+        if results.has_stopped(job):
             with slot.container(), st.container(horizontal=True, vertical_alignment="center"):
                 st.info(
                     f"{doing}: stopped."
@@ -124,7 +123,12 @@ def _name(key: Hashable) -> str:
 
 
 def _wait(
-    job: Job, results: Results, slot: Any, doing: str, name: str, so_far: Callable[[Any], object] | None
+    job: Job,
+    stop: Callable[[], None],
+    slot: Any,
+    doing: str,
+    name: str,
+    so_far: Callable[[Any], object] | None,
 ) -> None:
     with slot.container():
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -132,8 +136,7 @@ def _wait(
             st.button(
                 "Stop",
                 key=f"stop {name}",
-                on_click=job.stop,
-                args=(results.token,),
+                on_click=stop,
                 icon=":material/stop_circle:",
             )
             bar = st.progress(job.share, f"{doing}…")

@@ -34,11 +34,11 @@ def test_one_visitors_stop_does_not_stop_it_for_another():
 
     job = first.job("key", work, common)
     assert second.job("key", work, common) is job
-    job.stop(first.token)
-    again = second.job("key", work, common)
-    go_on.set()
-    assert first.job("key", work, common) is job
-    assert again is not job and again.finished.wait(10) and again.result == "done"
+    first.give_up(job)
+    assert first.has_stopped(job) and not second.has_stopped(job)
+    with job.wanted():
+        go_on.set()
+        assert job.finished.wait(10) and job.result == "done"
 
 
 def test_a_lack_of_memory_is_not_remembered():

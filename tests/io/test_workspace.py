@@ -10,7 +10,16 @@ import crowdagg_core as ca
 from tests.support.data import AWKWARD, ROOT, panel
 
 
-@pytest.mark.parametrize("name", [*AWKWARD, "classroom", "models"])
+def test_models_that_were_marked_before_saving_come_back_as_a_choice(tmp_path):
+    data = AWKWARD["two choices"]()
+    ca.Workspace(data).save(tmp_path / "w.crowdagg")
+    opened = ca.Workspace.open(tmp_path / "w.crowdagg")
+    assert (opened.view.models, opened.data.fingerprint) == (("m",), data.fingerprint)
+
+
+@pytest.mark.parametrize(
+    "name", [*(name for name in AWKWARD if name != "two choices"), "classroom", "models"]
+)
 def test_a_workspace_opens_as_it_was_saved(tmp_path, name):
     saved = ca.Workspace(AWKWARD[name]()) if name in AWKWARD else ca.open_dataset(name)
     saved.save(tmp_path / "w.crowdagg")

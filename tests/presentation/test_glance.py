@@ -27,3 +27,15 @@ def test_splits_are_counted():
 def test_the_headline_is_the_agreement_pages():
     figures = {term: estimate for term, _, estimate in glance.headline_figures(DATA)}
     assert figures["alpha"] == ca.reliability(DATA).estimates["alpha"]
+
+
+def test_close_ratings_share_a_shade():
+    rows = [(item, who, 10 * item + who / 10) for item in range(12) for who in range(3)]
+    data = ca.read(pd.DataFrame(rows, columns=["item", "annotator", "label"]))
+    shades = answers.who_said_what(ca.View(scale="interval").apply(data)).data[0].z
+    assert (shades == shades[0]).all() and list(shades[0]) == sorted(2 * list(range(6)))
+
+
+def test_the_chart_of_a_finding_shows_whom_it_names():
+    chart = glance.evidence_chart(ca.load_dataset("crowd"), "careless")
+    assert set(chart.layout.yaxis.ticktext) == {"w02", "w09", "w18", "w23", "the middle annotator"}

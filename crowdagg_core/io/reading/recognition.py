@@ -27,6 +27,7 @@ from crowdagg_core.io.reading.plans.evidence import Sample
 from crowdagg_core.io.reading.plans.plan import Plan
 from crowdagg_core.io.reading.questions import Format, Questions
 from crowdagg_core.io.reading.sources import Source
+from crowdagg_core.io.reading.spans import tables as span_tables
 from crowdagg_core.io.reading.table import Table
 from crowdagg_core.io.workspace import Workspace
 from crowdagg_core.model.annotations import Annotations
@@ -234,6 +235,8 @@ def _recognised(documents: list[Document], options: ReadOptions) -> tuple[Questi
     for document in documents:
         groups[_format_under(options, document)].append(document)
     tools = [known for known in groups if known]
+    if tools == [span_tables.FORMAT] and options.kind != "span" and span_tables.lacks_texts(documents):
+        tools = []
     if not tools:
         chosen = choose_plan(documents, options)
         layout = chosen.first.layout

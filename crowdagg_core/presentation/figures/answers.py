@@ -2,13 +2,15 @@
 
 import numpy as np
 
-from crowdagg_core.analysis.excerpt import excerpt
+from crowdagg_core.analysis.excerpt import Excerpt, excerpt
 from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.presentation.figures import charts, style
 from crowdagg_core.presentation.figures.style import Figure, figure, hovering, literal, named_axis
 from crowdagg_core.support.arrays import Array
 
 _MOST_BARS = 8
+_SHADES = 6
+_OF_A_PAIR = {"A": "the first option named", "B": "the second option named"}
 
 
 def who_said_what(data: Annotations) -> Figure:
@@ -16,11 +18,12 @@ def who_said_what(data: Annotations) -> Figure:
     commonest.
     """
     part = excerpt(data)
-    given = part.labels >= 0
-    names, colours, places = _keys(data, part.labels, part.is_commonest)
+    given, said = part.labels >= 0, _OF_A_PAIR if data.kind == "pair" else {}
+    names, colours, places = _keys(data, part)
     tips = (
         [
-            f"{literal(person)} on {literal(item)}<br>{literal(data.categories.names[label])}"
+            f"{literal(person)} on "
+            f"{literal(item)}<br>{literal(said.get(name := data.categories.names[label], name))}"
             if label >= 0
             else ""
             for item, label in zip(part.items, row, strict=True)
@@ -62,23 +65,24 @@ def who_said_what(data: Annotations) -> Figure:
     )
 
 
-def _keys(data: Annotations, labels: Array, is_commonest: Array) -> tuple[list[str], list[str], Array]:
+def _keys(data: Annotations, part: Excerpt) -> tuple[list[str], list[str], Array]:
     """The legend's names and colours, and each cell's place among them."""
-    used = np.unique(labels[labels >= 0])
-    if data.kind in ("set", "span") or len(used) > len(style.PALETTE):
-        return (
-            ["The item's commonest answer", "Any other, or a tie"],
-            [style.BLUE, style.ORANGE],
-            1 - is_commonest,
+    used = np.unique(part.labels[part.labels >= 0])
+    names, places = list(data.categories.named(used)), np.searchsorted(used, part.labels)
+    if data.kind == "rating":
+        # Neighbouring ratings share a shade where there are many.
+        bands = np.array_split(
+            np.arange(len(used)), len(used) if len(used) <= len(style.PALETTE) else _SHADES
         )
-    names = [data.categories.names[label] for label in used]
-    colours = [
-        style.tinted(style.BLUE, 0.15 + 0.85 * (place + 1) / len(used))
-        if data.kind == "rating"
-        else style.colour(place)
-        for place in range(len(used))
-    ]
-    return names, colours, np.searchsorted(used, labels)
+        titles = [names[band[0]] + f" to {names[band[-1]]}" * (len(band) > 1) for band in bands]
+        shades = [style.tinted(style.BLUE, 0.15 + 0.85 * (at + 1) / len(bands)) for at in range(len(bands))]
+        return titles, shades, np.searchsorted([band[-1] for band in bands], places)
+    if data.kind == "category" and len(used) <= len(style.PALETTE):
+        return names, [style.colour(place) for place in range(len(used))], places
+    kinds = 2 + int(part.is_alone.any())
+    titles = ["The item's commonest answer", "Any other, or a tie", "Its only answer"]
+    places = np.where(part.is_alone, 2, 1 - part.is_commonest)
+    return titles[:kinds], [style.BLUE, style.ORANGE, style.GREY][:kinds], places
 
 
 def answers_per_item(data: Annotations) -> Figure:

@@ -47,6 +47,11 @@ def _recognises(document: Document) -> bool:
     return readings <= _FEW_REPEATS * len(table)
 
 
+def lacks_texts(documents: list[Document]) -> bool:
+    """Without texts, and unless a file is called spans, offsets are only part of an item's name."""
+    return not any("spans" in names.words(own.stem) or any(map(names.is_text, own.keys)) for own in documents)
+
+
 def _item_title(table: Table) -> str:
     return (names.item_titles(table.header) or table.header)[0]
 
