@@ -39,6 +39,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         rows = (_row(*case, Path(folder)) for case in _CASES)
         print_table(["Labels", "Categories", "Dawid–Skene", "Default", "Default with gold"], rows)
+    quick = timed(lambda: run(sys.executable, "-c", "from crowdagg_usage import main; main()", "--help"), 3)[
+        0
+    ]
+    whole = timed(lambda: run(sys.executable, "-c", "import crowdagg_core"), 3)[0]
+    print(f"\n--help takes {quick / whole:.2f} of the time that importing the package takes.")
 
 
 if __name__ == "__main__":

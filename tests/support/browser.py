@@ -2,11 +2,12 @@
 
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
@@ -61,13 +62,18 @@ def serving(
     port = environment.pop("port", None) or free_port()
     environment.setdefault("CROWDAGG_SAVE", "no")
     process = subprocess.Popen(
-        [*map(str, command), str(port)], cwd=cwd, env=os.environ | environment, stdout=subprocess.DEVNULL
+        [*map(str, command), str(port)],
+        cwd=cwd,
+        env=os.environ | environment,
+        stdout=subprocess.DEVNULL,
+        start_new_session=True,
     )
     try:
         wait_for_port(port, process)
         yield f"http://127.0.0.1:{port}", process
     finally:
-        process.kill()
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)  # with its worker processes
         process.wait()
 
 

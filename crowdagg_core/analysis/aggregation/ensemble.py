@@ -49,9 +49,7 @@ _MEMBERS: dict[str, Callable[..., Fit]] = {
 
 def member(votes: Votes, name: str, seed: int, anchors: Anchors = NO_ANCHORS) -> Fit:
     budget = effort.ebcc_settings(votes) if name == "ebcc" else {}
-    # With gold to hold on to, further starts change the accuracy on the public sets by 0.01 points.
-    settings = {"seed": seed, **budget, **({"starts": 1} if len(anchors.items) else {})}
-    work = partial(_MEMBERS[name], anchors=anchors, **(settings if name == "ebcc" else {}))
+    work = partial(_MEMBERS[name], anchors=anchors, **budget, **({"seed": seed} if name == "ebcc" else {}))
     fit = offload(partial(work, votes)) if len(votes.item) <= _WORTH_SENDING else work(votes)
     return replace(fit, converged=True) if budget else fit  # it was cut short on purpose
 
