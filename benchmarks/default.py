@@ -9,7 +9,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.common import crowd, print_machine, print_table, write_files
+from benchmarks.common import crowd, print_machine, print_table, timed, write_files
 
 _COMMAND = (sys.executable, "-c", "from crowdagg_core.cli import main; main()")
 _CASES = ((1_000_000, 2_000, 5), (10_000, 50, 150), (10_000, 50, 500))  # labels, annotators, categories
