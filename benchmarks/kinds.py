@@ -8,21 +8,14 @@ import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 
 import crowdagg_core as ca
+from benchmarks.common import timed
 from crowdagg_core.simulation.pairs import simulated_choices
 from tests.support.data import SHARED
-
-T = TypeVar("T")
-
-
-def timed(work: Callable[[], T]) -> tuple[T, float]:
-    started = time.perf_counter()
-    return work(), time.perf_counter() - started
 
 
 def _design(answers: int, rng: np.random.Generator) -> pd.DataFrame:
@@ -51,8 +44,8 @@ def sets(rng: np.random.Generator) -> tuple[pd.DataFrame, ca.View]:
 def combining(make: Callable[[np.random.Generator], tuple[pd.DataFrame, ca.View]], file: Path) -> None:
     table, view = make(np.random.default_rng(0))
     table.to_csv(file, index=False)
-    data, reading = timed(lambda: view.apply(ca.read(file)))
-    result, seconds = timed(lambda: ca.aggregate(data))
+    reading, data = timed(lambda: view.apply(ca.read(file)))
+    seconds, result = timed(lambda: ca.aggregate(data))
     print(
         f"{make.__name__}, {data.size}: {result.method} takes {seconds:.2f} s, "
         f"{seconds / reading:.1f} times the reading"
@@ -69,10 +62,10 @@ def pairs() -> None:
     theirs = table.assign(label=np.where(table["winner"] == "left", table["left"], table["right"])).rename(
         columns={"annotator": "worker"}
     )
-    peer = timed(lambda: BradleyTerry(n_iter=100).fit(theirs))[1]
+    peer = timed(lambda: BradleyTerry(n_iter=100).fit(theirs))[0]
     for method in ("bradley-terry", None):
-        data, reading = timed(lambda: ca.read(table))
-        result, seconds = timed(partial(ca.aggregate, data, method))
+        reading, data = timed(lambda: ca.read(table))
+        seconds, result = timed(partial(ca.aggregate, data, method))
         print(
             f"pairs, {data.size}: {result.method} takes {seconds:.2f} s after {reading:.2f} s of "
             f"reading; crowd-kit takes {peer / seconds:.1f} times as long"

@@ -153,12 +153,10 @@ def preview_removal(
         return int(np.count_nonzero(old.codes[remaining] != new.codes))
 
     bare, removed = data.n_items - rest.n_items, data.n_annotations - rest.n_annotations
-    changed, harmless, discounts = 0, False, False
-    if in_use:
-        with_them, without_them = (run(side, in_use, blind=True) for side in (data, rest))
-        changed = differing(with_them, without_them)
-        discounts = METHODS[in_use].is_model and not with_them.fit.fell_back
-        harmless = max(bare, _labels_lost(with_them, without_them, remaining)) <= _A_POINT * data.n_items
+    with_them, without_them = (run(side, in_use, blind=True) for side in (data, rest))
+    changed = differing(with_them, without_them)
+    discounts = METHODS[in_use].is_model and not with_them.fit.fell_back
+    harmless = max(bare, _labels_lost(with_them, without_them, remaining)) <= _A_POINT * data.n_items
     return Removal(
         tuple(names),
         removed,
