@@ -24,6 +24,11 @@ class Step:
     between: Array
 
 
+def usable(kappa: Array, joining: Array, min_shared: float) -> Array:
+    """Minus infinity where κ does not exist, or the two clusters share too few label pairs to merge."""
+    return np.where((joining[..., PAIRS] < min_shared) | np.isnan(kappa), -np.inf, kappa)
+
+
 def merge_steps(
     between: Array, by_union: bool, min_shared: float, value: Value = pooled_kappa
 ) -> Iterator[Step]:
@@ -36,12 +41,9 @@ def merge_steps(
     within = np.zeros(between.shape[1:])
     born, alive = np.arange(n), np.ones(n, bool)
 
-    def usable(pooled: Array, joining: Array) -> Array:
-        kappa = value(pooled)
-        kappa[(joining[..., PAIRS] < min_shared) | np.isnan(kappa)] = -np.inf
-        return kappa
-
-    kappas = np.concatenate([usable(part, part) for part in np.array_split(between, 1 + n // 100)])
+    kappas = np.concatenate(
+        [usable(value(part), part, min_shared) for part in np.array_split(between, 1 + n // 100)]
+    )
     kappas[~np.tri(n, k=-1, dtype=bool)] = -np.inf
     heap: list[tuple[float, float, int, int, int, int, int]] = []
 
@@ -77,7 +79,7 @@ def merge_steps(
         alive[absorbed], born[kept] = False, n + merges
         row[kept] = row[~alive] = 0
         between[:, kept] = row
-        kappas[kept] = usable(row + within + within[kept] if by_union else row, row)
+        kappas[kept] = usable(value(row + within + within[kept] if by_union else row), row, min_shared)
         offer(kept)
         progress.report((merges := merges + 1) / n)
 

@@ -6,8 +6,9 @@ from itertools import combinations
 
 import numpy as np
 
+from crowdagg_core.analysis.agreement.overlap import PAIRS
 from crowdagg_core.analysis.clustering.measures import Measure
-from crowdagg_core.analysis.clustering.merging import merges_of
+from crowdagg_core.analysis.clustering.merging import Value, merges_of, usable
 from crowdagg_core.analysis.clustering.tree import Camps, Clustering
 from crowdagg_core.analysis.inference import Z95
 from crowdagg_core.model.annotations import Rows
@@ -16,6 +17,40 @@ from crowdagg_core.support.arrays import Array
 from crowdagg_core.support.messages import Message
 
 _SUPPORTED = 0.8
+_CELLS_AT_ONCE = 2_000_000
+
+
+def clusters_formed(
+    between: Array, by_union: bool, min_shared: int, value: Value
+) -> Counter[tuple[int, ...]]:
+    """In how many of these pair tables each cluster forms. The tables are used up.
+
+    The merges are those of `merge_steps`, made in all tables at once: a resample has few annotators, so
+    searching its whole table costs less than a step of Python.
+    """
+    trees, n = between.shape[:2]
+    within, holds = np.zeros(between[:, 0].shape), np.tile(np.eye(n, dtype=bool), (trees, 1, 1))
+    kappas = usable(value(between), between, min_shared)
+    formed: Counter[tuple[int, ...]] = Counter()
+    for step in range(n - 1):
+        progress.report(step / n)
+        best = kappas.max(axis=(1, 2), keepdims=True)
+        # Of equal κ, the one that rests on more pairs merges, and then the first.
+        first = np.where(kappas == best, between[..., PAIRS], -1).reshape(trees, -1).argmax(axis=1)
+        tree = np.flatnonzero(best > -np.inf)
+        kept, absorbed = np.divmod(first[tree], n)
+        own, gone = (tree, kept), (tree, absorbed)
+        within[own] += within[gone] + between[tree, kept, absorbed]
+        holds[own] |= holds[gone]
+        holds[gone] = False
+        formed.update(tuple(members.nonzero()[0].tolist()) for members in holds[own])
+        row = (between[own] + between[gone]) * np.any(holds[tree], axis=2, keepdims=True)
+        row[np.arange(len(tree)), kept] = 0
+        between[own] = between[tree, :, kept] = row
+        pooled = row + within[tree] + within[own][:, None] if by_union else row
+        kappas[own] = kappas[tree, :, kept] = usable(value(pooled), row, min_shared)
+        kappas[gone] = kappas[tree, :, absorbed] = -np.inf
+    return formed
 
 
 class Resampler:
@@ -33,16 +68,17 @@ class Resampler:
         self.weights = rng.multinomial(blocks, np.full(blocks, 1 / blocks), resamples).astype(float)
 
     def support(self, names: tuple[str, ...], rule: str, needed: int) -> dict[tuple[str, ...], float]:
-        formed: Counter[tuple[str, ...]] = Counter()
-        batches = np.array_split(self.weights, 1 + len(self.weights) * self.tables[0].size // 2_000_000)
-        for index, batch in enumerate(batch for batch in batches if len(batch)):
+        formed: Counter[tuple[int, ...]] = Counter()
+        count = 1 + len(self.weights) * self.tables[0].size // _CELLS_AT_ONCE
+        batches = np.array_split(self.weights, min(count, len(self.weights)))
+        for index, batch in enumerate(batches):
             with progress.step(index, len(batches)):
-                for merges in progress.each(
-                    lambda t: merges_of(names, t, rule, needed, self.value),
-                    list(np.tensordot(batch, self.tables, 1)),
-                ):
-                    formed.update(merge.members for merge in merges)
-        return {members: count / len(self.weights) for members, count in formed.items()}
+                tables = np.tensordot(batch, self.tables, 1)
+                formed.update(clusters_formed(tables, rule == "union", needed, self.value))
+        return {
+            tuple(names[place] for place in members): times / len(self.weights)
+            for members, times in formed.items()
+        }
 
     def kappa(self, first: list[int], second: list[int]) -> tuple[float, Array]:
         """κ over the pairs between two sets (or within one), and its value in each resample."""

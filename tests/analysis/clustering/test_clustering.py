@@ -7,6 +7,9 @@ import numpy as np
 import pytest
 
 import crowdagg_core as ca
+from crowdagg_core.analysis.clustering.measures import measure_of
+from crowdagg_core.analysis.clustering.merging import merges_of
+from crowdagg_core.analysis.clustering.support import Resampler
 from crowdagg_core.simulation import PRESETS
 from tests.support.data import from_table, panel, random_table
 
@@ -115,3 +118,15 @@ def test_two_groups_give_both_as_camps_and_noise_gives_none():
         )
         quiet += ca.cluster(noise.data, "between", resamples=100).camps is None
     assert min(found, quiet) >= 19
+
+
+@pytest.mark.parametrize("rule", ["union", "between"])
+@pytest.mark.parametrize(("items", "per_item", "needed"), [(60, 0, 10), (8, 0, 1), (40, 3, 4), (30, 2, 3)])
+def test_resamples_merge_as_the_data_itself_does(rule, items, per_item, needed):
+    """Few items give many equal κ, and few labels per item give several trees."""
+    data = ca.simulate(ca.Crowd(items, 3, 0, per_item, 0.3, 6, 4, random=2)).data
+    names = data.annotators.names
+    resampler = Resampler(data.rows, len(names), measure_of(data), 40, 0)
+    trees = [merges_of(names, t, rule, needed) for t in np.tensordot(resampler.weights, resampler.tables, 1)]
+    formed = Counter(merge.members for merges in trees for merge in merges)
+    assert formed and resampler.support(names, rule, needed) == {own: n / 40 for own, n in formed.items()}
