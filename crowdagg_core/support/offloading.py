@@ -5,15 +5,16 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, TypeVar
 
+_WORTH_SENDING = 250_000  # labels; more would take too much memory in another process
 T = TypeVar("T")
 Runner = Callable[[Callable[[], Any]], Any]
 _runner: ContextVar[Runner | None] = ContextVar("runner", default=None)
 
 
-def offload(work: Callable[[], T]) -> T:
-    """`work` and its result must be small to pickle, and it must change nothing."""
+def offload(work: Callable[[], T], labels: int) -> T:
+    """`work`, which reads so many labels, must pickle and must change nothing."""
     runner = _runner.get()
-    return runner(work) if runner else work()
+    return runner(work) if runner and labels <= _WORTH_SENDING else work()
 
 
 @contextmanager

@@ -9,6 +9,8 @@ variational inference; the start with the highest evidence bound wins.
 0.94
 """
 
+from dataclasses import replace
+
 import numpy as np
 from scipy.special import digamma, gammaln
 
@@ -43,14 +45,18 @@ def ebcc(
     max_iterations: int = 200,
     seed: int = 0,
     anchors: Anchors = NO_ANCHORS,
+    resume: Array | None = None,
 ) -> Fit:
+    """With `resume`, another fit's `by_subtype`, it goes on from there and makes no random start."""
     votes.require_tables("EBCC", subtypes, subtypes)
     n, k = votes.n_items, votes.k
     confusion_prior = np.repeat(1 + (diagonal_prior - 1) * np.eye(k), subtypes, axis=1).astype(votes.dtype)
     class_prior = column_sum(votes.shares) + 1e-6
 
-    def run(rng: np.random.Generator) -> tuple[float, Array, bool, int]:
-        joint = (rng.dirichlet(np.ones(subtypes), (n, k)) * votes.shares[:, :, None]).astype(votes.dtype)
+    def from_random(rng: np.random.Generator) -> tuple[float, Array, bool, int]:
+        return run((rng.dirichlet(np.ones(subtypes), (n, k)) * votes.shares[:, :, None]).astype(votes.dtype))
+
+    def run(joint: Array) -> tuple[float, Array, bool, int]:
         previous = -np.inf
         for iteration in range(1, max_iterations + 1):
             progress.report(iteration / max_iterations)
@@ -71,9 +77,15 @@ def ebcc(
             if converged := abs(bound - previous) < 1e-6:
                 break
             previous = bound
-        return bound, np.einsum("ikm->ik", joint), converged, iteration
+        return bound, joint, converged, iteration
 
-    runs = progress.each(run, np.random.default_rng(seed).spawn(starts))
-    _, posterior, converged, iterations = max(runs, key=lambda result: result[0])
+    if resume is None:
+        runs = progress.each(from_random, np.random.default_rng(seed).spawn(starts))
+    else:
+        runs = [run(resume.copy())]
+    _, joint, converged, iterations = max(runs, key=lambda result: result[0])
+    posterior = np.einsum("ikm->ik", joint)
     beliefs = {"accuracy": accuracy_under(votes, posterior)}
-    return Fit(posterior, "posterior", beliefs, None, class_shares(posterior), converged, iterations)
+    fit = Fit(posterior, "posterior", beliefs, None, class_shares(posterior), converged, iterations)
+    # One start is what large data gets, where repeating it is cheaper than the memory to keep it.
+    return replace(fit, by_subtype=joint) if len(runs) > 1 else fit

@@ -33,7 +33,6 @@ from crowdagg_core.support.offloading import offload
 
 AUTO_MODELS = ("dawid-skene", "bwa", "ebcc")
 SMALL_TEAM = 5  # up to here, two people who err alike are enough to mislead a model
-_WORTH_SENDING = 250_000  # labels; more would take too much memory in another process
 _NEARLY_ALL = 0.95  # of the labels; a few labels by passers-by do not make a team a crowd
 _THIRD_OPINIONS = 20  # items; only a third opinion tells which of two is right, and a handful is luck
 _MEMBERS: dict[str, Callable[..., Fit]] = {
@@ -47,10 +46,15 @@ _MEMBERS: dict[str, Callable[..., Fit]] = {
 }
 
 
-def member(votes: Votes, name: str, seed: int, anchors: Anchors = NO_ANCHORS) -> Fit:
+def member(
+    votes: Votes, name: str, seed: int, anchors: Anchors = NO_ANCHORS, blind: Fit | None = None
+) -> Fit:
+    """`blind` is the same model's fit without anchors, which EBCC goes on from."""
     budget = effort.ebcc_settings(votes) if name == "ebcc" else {}
-    work = partial(_MEMBERS[name], anchors=anchors, **budget, **({"seed": seed} if name == "ebcc" else {}))
-    fit = offload(partial(work, votes)) if len(votes.item) <= _WORTH_SENDING else work(votes)
+    work = partial(_MEMBERS[name], anchors=anchors)
+    if name == "ebcc":
+        work = partial(work, seed=seed, resume=blind.by_subtype if blind else None, **budget)
+    fit = offload(partial(work, votes), len(votes.item))
     return replace(fit, converged=True) if budget else fit  # it was cut short on purpose
 
 

@@ -19,6 +19,7 @@ class Fit:
     mixture: dict[str, float] = field(default_factory=dict)  # the weight of each model in an average
     left_out: tuple[str, ...] = ()  # the models of an average that were refused for their size
     fell_back: bool = False  # the team is too small for models, so the scores are plurality's shares
+    by_subtype: Array | None = None  # EBCC's best start, as items × labels × subtypes, to go on from
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,7 +3,7 @@
 >>> import crowdagg_core as ca
 >>> score = ca.compare(ca.load_dataset("crowd"), ["guided"]).scores["guided"]
 >>> round(score.accuracy, 2)
-0.93
+0.92
 """
 
 import numpy as np
@@ -39,7 +39,7 @@ def guided(
 
     def anchored(name: str) -> Fit:
         # BWA averages votes, so a known label has no likelihood to enter.
-        return fits[name] if name == "bwa" else member(votes, name, seed, anchors)
+        return fits[name] if name == "bwa" else member(votes, name, seed, anchors, fits[name])
 
     with progress.step(1, 2):
         refits = dict(zip(weights, progress.each(anchored, list(weights)), strict=True))

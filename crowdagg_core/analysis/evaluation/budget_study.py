@@ -1,7 +1,9 @@
 """How accuracy grows with the labels per item (Qing et al. 2014)."""
 
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -25,6 +27,7 @@ from crowdagg_core.support import limits, progress
 from crowdagg_core.support.arrays import Array, renumbering
 from crowdagg_core.support.errors import CrowdaggError
 from crowdagg_core.support.messages import Message
+from crowdagg_core.support.offloading import offload
 
 DRAW_CHOICES = (3, 10, 50, 200, 1_000)
 _CELLS_AT_ONCE = 150_000
@@ -277,8 +280,7 @@ def budget(
     )
     batch = batches(data, votes, by_group)
     sampler = Draws.of(votes, batch, *_truth(data, votes))
-    rules = [name for name in names if name in PAPER_RULES]
-    at_once = max(1, _CELLS_AT_ONCE // (votes.n_items * votes.k)) if rules == names else 1
+    at_once = max(1, _CELLS_AT_ONCE // (votes.n_items * votes.k)) if set(names) <= set(PAPER_RULES) else 1
     found = np.empty((len(names), len(chosen), 2, draws))
     about = bool(len(scored_items(data))), int(sampler.graded.sum()), int(batch.max()) + 1
     # Without gold there is nothing to test: the reference is made of the very labels that are drawn.
@@ -291,23 +293,40 @@ def budget(
     )
     if not study.against_gold:
         study = replace(study, by_chance=_by_chance(votes, batch, chosen, seed))
-    rng = np.random.default_rng(seed)
+    rng, refit = np.random.default_rng(seed), partial(_refitted, seed=seed, settings=dict(data.settings))
     for start in range(0, draws, at_once):
         end = min(draws, start + at_once)
-        places = sampler.places(rng, end - start)
-        for place, size in enumerate(chosen):
-            with progress.step(start * len(chosen) + place, draws * len(chosen)):
-                outcomes = dict(sampler.outcomes((places < size) * 1.0, rules))
-                for row, name in enumerate(names):
-                    if name not in outcomes:
-                        outcomes[name] = _refitted(
-                            sampler, name, places[:, 0] < size, seed, data.settings.get(name)
-                        )
-                    for way, earned in enumerate(sampler.credits(outcomes.pop(name))):
-                        found[row, place, way, start:end] = earned.mean(axis=0, dtype=float)
-                        totals[row, place, way] += earned[tested].sum(axis=1)
+        work = partial(_score_draws, sampler, sampler.places(rng, end - start), names, chosen, tested, refit)
+        with progress.step(start // at_once, math.ceil(draws / at_once)):
+            found[..., start:end], earned = offload(work, len(votes.item))
+        totals += earned
         progress.report(end / draws, replace(study, accuracies=found[..., :end], credits=totals / end))
     return replace(study, credits=totals / draws)
+
+
+def _score_draws(
+    sampler: Draws,
+    places: Array,
+    names: list[str],
+    sizes: list[int],
+    tested: Array,
+    refit: Callable[..., Array],
+) -> tuple[Array, Array]:
+    """For methods × sizes × both ways of scoring: each draw's accuracy, and each tested item's
+    summed credit.
+    """
+    shape = len(names), len(sizes), 2
+    accuracies, credits = np.empty((*shape, places.shape[1])), np.empty((*shape, len(tested)), np.float32)
+    rules = [name for name in names if name in PAPER_RULES]
+    for place, size in enumerate(sizes):
+        with progress.step(place, len(sizes)):
+            outcomes = dict(sampler.outcomes((places < size) * 1.0, rules))
+            for row, name in enumerate(names):
+                top = outcomes.pop(name) if name in outcomes else refit(sampler, name, places[:, 0] < size)
+                for way, earned in enumerate(sampler.credits(top)):
+                    accuracies[row, place, way] = earned.mean(axis=0, dtype=float)
+                    credits[row, place, way] = earned[tested].sum(axis=1)
+    return accuracies, credits
 
 
 def _checked_methods(data: Annotations, methods: Sequence[str] | None) -> list[str]:
@@ -352,7 +371,7 @@ def _by_chance(votes: Votes, batch: Array, sizes: Sequence[int], seed: int) -> A
 
 
 def _refitted(
-    sampler: Draws, name: str, taken: Array, seed: int, settings: Mapping[str, float] | None = None
+    sampler: Draws, name: str, taken: Array, seed: int, settings: Mapping[str, Mapping[str, float]]
 ) -> Array:
     """The leaders of one draw, for a method that cannot run on many at once."""
     votes = sampler.votes.take(taken[sampler.seat])
@@ -361,7 +380,7 @@ def _refitted(
     top = np.zeros((votes.k, votes.n_items, 1), bool)
     top[used, :, 0] = leaders(
         fit_votes(
-            METHODS[name], narrowed, sampler.graded, seed, METHODS[name].checked(dict(settings or {}))
+            METHODS[name], narrowed, sampler.graded, seed, METHODS[name].checked(dict(settings.get(name, {})))
         ).scores
     ).T
     return top

@@ -36,7 +36,7 @@ def test_many_draws_at_once_equal_each_rule_run_on_each_draw(size):
     assert (np.bincount(votes.item, taken[sampler.seat, 0]) == size).all()
     for rule, together in sampler.accuracies(taken * 1.0, list(PAPER_RULES)).items():
         one_by_one = np.hstack(
-            [sampler.scored(_refitted(sampler, rule, taken[:, draw], 0)) for draw in range(12)]
+            [sampler.scored(_refitted(sampler, rule, taken[:, draw], 0, {})) for draw in range(12)]
         )
         assert np.array(together) == pytest.approx(one_by_one), rule
 
