@@ -1,5 +1,6 @@
 """What a tab was showing when it was clicked. Another tab may have changed the project since."""
 
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -41,6 +42,7 @@ def drawing() -> Iterator[None]:
     """Around a run. Clicks are handled before and during the next one, and belong to this one."""
     state, now = st.session_state, _now()
     me().tabs.add(tabs.this_tab())
+    state["asked at"] = time.monotonic()
     # Once a run is stopped, any use of the session's state raises, so the record is a list made beforehand.
     record, state["drawing"] = state.setdefault("drawn", [now]), now
     try:

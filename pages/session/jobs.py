@@ -11,9 +11,10 @@ from crowdagg_core.support import progress
 from crowdagg_core.support.errors import CrowdaggError
 from crowdagg_core.support.offloading import offloading
 from pages.session import workers
+from pages.session.lanes import Lane
 
 # A job starts in the quick lane. One that proves slow takes turns in the other, so that it blocks nobody.
-_QUICK_LANE, _SLOW_LANE = threading.Semaphore(4), threading.Semaphore(1)
+_QUICK_LANE, _SLOW_LANE = Lane(3), Lane(1)
 _RUNNING: set["Job"] = set()
 _CROWDED = 3  # running jobs; a single visitor can have two for a moment
 _TURN = 0.5  # seconds of processor time
@@ -26,7 +27,9 @@ class _Abandoned(BaseException):
 
 
 class Job:
-    def __init__(self, work: Callable[[], Any]) -> None:
+    def __init__(self, work: Callable[[], Any], since: float | None = None) -> None:
+        """`since` is when the visitor asked for the page. Those who have waited longest go first."""
+        self._since = since or time.monotonic()
         self.share = 0.0
         self.partial: Any = None
         self.result: Any = None
@@ -37,7 +40,7 @@ class Job:
         self.finished = threading.Event()
         self._waiting = 0
         self._wanted_at = time.monotonic()
-        self._lane: threading.Semaphore | None = None
+        self._lane: Lane | None = None
         self._turn_ends = 0.0
         threading.Thread(target=self._run, args=(work,), daemon=True, name="crowdagg job").start()
 
@@ -62,14 +65,12 @@ class Job:
 
     def _leave(self) -> None:
         if self._lane:
-            self._lane.release()
+            self._lane.leave()
         self._lane = None
 
-    def _enter(self, lane: threading.Semaphore) -> None:
+    def _enter(self, lane: Lane) -> None:
         self._leave()
-        time.sleep(0.001 if lane is _SLOW_LANE else 0)  # lets a job that waits go first
-        while not lane.acquire(timeout=0.2):
-            self._check()
+        lane.enter(self._since if lane is _QUICK_LANE else time.monotonic(), self._check)
         self._lane, self._turn_ends = lane, time.thread_time() + _TURN
 
     def _listen(self, share: float, partial: object) -> None:

@@ -36,11 +36,17 @@ class Results:
         self.data.share_results_with(common.data)
         return common
 
-    def job(self, key: Hashable, work: Callable[[], Any], common: "Results | None" = None) -> Job:
+    def job(
+        self,
+        key: Hashable,
+        work: Callable[[], Any],
+        common: "Results | None" = None,
+        since: float | None = None,
+    ) -> Job:
         """With `common`, the job is taken from there, or left there for others."""
         with self._lock:
             if key not in self._jobs or self._is_spent(self._jobs[key]):
-                self._jobs[key] = common.job(key, work) if common else Job(work)
+                self._jobs[key] = common.job(key, work, since=since) if common else Job(work, since)
             self._jobs.move_to_end(key)
             if len(self._jobs) > _RESULTS_PER_VIEW:
                 self._jobs.popitem(last=False)

@@ -18,7 +18,7 @@ from pages.session.store import me
 
 T = TypeVar("T")
 _PATIENCE = 0.4  # seconds before progress shows
-_REDRAW = 1.0
+_REDRAW, _STANDING_STILL = 1.0, 0.4
 
 
 class Stopped(Exception):
@@ -89,7 +89,9 @@ def compute(
         common = common or results.common
     slot = st.empty()
     while True:
-        job = results.job(key, partial(function, *arguments, **named), common)
+        job = results.job(
+            key, partial(function, *arguments, **named), common, st.session_state.get("asked at")
+        )
         stop = partial(results.give_up, job) if common else job.stop
         if not results.has_stopped(job):
             with job.wanted():
@@ -141,7 +143,7 @@ def _wait(
             )
             bar = st.progress(job.share, f"{doing}…")
         preview = st.empty()
-    drawn, drawn_at = None, 0.0
+    drawn, drawn_at, shown, shown_at = None, 0.0, job.share, time.monotonic()
     while not job.stopped:
         if (
             so_far
@@ -154,5 +156,8 @@ def _wait(
             drawn_at = time.monotonic()
         if job.finished.wait(0.15):
             break
-        bar.progress(job.share, f"{doing}…")
+        # A click interrupts a run only when it draws, so a bar that stands still is drawn again too.
+        if job.share > shown + 0.02 or time.monotonic() - shown_at > _STANDING_STILL:
+            bar.progress(shown := job.share, f"{doing}…")
+            shown_at = time.monotonic()
     slot.empty()

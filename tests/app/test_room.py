@@ -2,7 +2,9 @@
 
 import os
 import threading
+from functools import partial
 
+import pytest
 import requests
 from streamlit.web.server.server_util import is_url_from_allowed_origins
 
@@ -10,6 +12,7 @@ import crowdagg_core as ca
 from crowdagg_core.support import progress
 from crowdagg_core.support.offloading import offload
 from pages.session import jobs
+from pages.session.lanes import Lane
 from pages.session.results import Results
 from pages.session.server import keep_to_this_machine
 
@@ -64,8 +67,40 @@ def test_a_crowded_server_fits_the_same_models_in_other_processes(monkeypatch):
     monkeypatch.setenv("CROWDAGG_WORKERS", "2")
     monkeypatch.setattr(jobs, "_CROWDED", 1)
     here, there = (ca.simulate(ca.Crowd(items=60)).data for _ in range(2))
-    job = jobs.Job(lambda: (offload(os.getpid), ca.aggregate(there).soft_labels))
+    job = jobs.Job(lambda: (offload(os.getpid, 0), ca.aggregate(there).soft_labels))
     with job.wanted():
         assert job.finished.wait(60)
     assert job.result[0] != os.getpid()
     assert job.result[1].equals(ca.aggregate(here).soft_labels)
+
+
+def test_whoever_has_waited_longest_is_next_and_one_who_gives_up_takes_no_place():
+    lane, order, waiting = Lane(1), [], threading.Semaphore(0)
+    lane.enter(0, lambda: None)
+
+    def wait(since):
+        told = []
+        lane.enter(since, lambda: told or told.append(waiting.release()))
+        order.append(since)
+        lane.leave()
+
+    threads = [threading.Thread(target=wait, args=(since,)) for since in (30, 10, 20)]
+    for thread in threads:
+        thread.start()
+    with pytest.raises(ZeroDivisionError):
+        lane.enter(5, lambda: 1 / 0)
+    assert all(waiting.acquire(timeout=30) for _ in threads)
+    lane.leave()
+    for thread in threads:
+        thread.join(30)
+    assert order == [10, 20, 30]
+
+
+def test_a_budget_study_is_the_same_in_a_worker_process(monkeypatch):
+    monkeypatch.setattr(jobs, "_CROWDED", 1)
+    monkeypatch.setenv("CROWDAGG_WORKERS", "2")
+    study = partial(ca.budget, ca.load_dataset("crowd"), ["agr", "dawid-skene"], [2, 4], 3)
+    job = jobs.Job(study)
+    with job.wanted():
+        assert job.finished.wait(120)
+    assert job.result.table.equals(study().table)
