@@ -1,5 +1,7 @@
-"""Thirty visitors at once, each with data of their own: `python -m benchmarks.classroom [ROUNDS]`."""
+"""Thirty visitors at once: `python -m benchmarks.classroom [same] [own] [heavy] [memory]`."""
 
+import shutil
+import subprocess
 import sys
 import tempfile
 import time
@@ -12,11 +14,13 @@ import numpy as np
 import psutil
 
 import crowdagg_core as ca
-from benchmarks.common import crowd, print_machine, print_table, write_files
+from benchmarks.common import crowd, print_machine, print_table, timed, write_files
 from benchmarks.wire import Client
-from tests.support.browser import PAGES, serving
+from crowdagg_core.support.arrays import Array
+from tests.support.browser import PAGES, ROOT, serving
 
 VISITORS = 30
+RELEASE = "7836373"
 
 
 def tour(client: Client, folder: Path, number: int) -> list[float]:
@@ -33,17 +37,42 @@ def tour(client: Client, folder: Path, number: int) -> list[float]:
     return waits
 
 
-def rounds(address: str, server: psutil.Process, folder: Path, count: int) -> Iterator[list[str]]:
-    clients = [Client(address) for _ in range(VISITORS)]
+def one_round(clients: list[Client], folder: Path, number: int = 0) -> tuple[float, Array]:
+    """The seconds that it took, and the waits as visitors × pages."""
+    numbers = range(number * VISITORS, (number + 1) * VISITORS)
     with ThreadPoolExecutor(VISITORS) as pool:
-        for number in range(count):
-            started, numbers = time.perf_counter(), range(number * VISITORS, (number + 1) * VISITORS)
-            waits = list(pool.map(tour, clients, [folder] * VISITORS, numbers))
-            figures = time.perf_counter() - started, np.median(waits), np.max(waits)
-            yield [str(number + 1), *(f"{s:.1f}" for s in figures), f"{server.memory_info().rss / 1e6:,.0f}"]
+        seconds, waits = timed(lambda: list(pool.map(tour, clients, [folder] * VISITORS, numbers)))
+    return seconds, np.array(waits)
 
 
-def beside_a_heavy_visitor(address: str, folder: Path) -> Iterator[list[str]]:
+def on_their_own_data(folder: Path) -> Iterator[list[str]]:
+    """Beside the first release, which is taken from the repository's history."""
+    subprocess.run(["git", "archive", "-o", folder / "release.tar", RELEASE], cwd=ROOT, check=True)
+    shutil.unpack_archive(folder / "release.tar", folder / "release", filter="data")
+    longest = []
+    for name, source in (("first release", folder / "release"), ("this one", ROOT)):
+        with serving(cwd=source) as (address, _):
+            seconds, waits = one_round([Client(address) for _ in range(VISITORS)], folder)
+        longest.append(waits.max())
+        figures = [f"{own:.1f}" for own in (seconds, np.median(waits), waits.max())]
+        yield [name, *figures, PAGES[waits.max(axis=0).argmax()], f"{longest[-1] / longest[0]:.2f}"]
+
+
+def memory_by_round(folder: Path) -> Iterator[list[str]]:
+    with serving() as (address, process):
+        clients, server = [Client(address) for _ in range(VISITORS)], psutil.Process(process.pid)
+        for number in range(4):
+            one_round(clients, folder, number)
+            workers = sum(own.memory_info().rss for own in server.children(recursive=True))
+            yield [str(number + 1), f"{server.memory_info().rss / 1e6:,.0f}", f"{workers / 1e6:,.0f}"]
+
+
+def beside_a_heavy_visitor(folder: Path) -> Iterator[list[str]]:
+    with serving() as (address, _):
+        yield from _beside_a_heavy_visitor(address, folder)
+
+
+def _beside_a_heavy_visitor(address: str, folder: Path) -> Iterator[list[str]]:
     light, heavy = Client(address), Client(address)
     huge = sorted(write_files(crowd(10_000_000), folder / "huge").iterdir())
     works: dict[str, Callable[[], object]] = {
@@ -89,22 +118,23 @@ def on_the_same_data(folder: Path) -> Iterator[list[str]]:
         yield [str(count), f"{first:.1f}", f"{again:.1f}", f"{first - again:.1f}"]
 
 
+PARTS = {
+    "same": (["visitors", "first tour, s", "second tour, s", "computing, s"], on_the_same_data),
+    "own": (
+        ["version", "all tours, s", "median wait, s", "longest, s", "slowest page", "ratio"],
+        on_their_own_data,
+    ),
+    "heavy": (["another visitor does", "median wait, s", "longest, s"], beside_a_heavy_visitor),
+    "memory": (["round", "server, MB", "workers, MB"], memory_by_round),
+}
+
+
 def main() -> None:
     print_machine()
-    with tempfile.TemporaryDirectory() as name:
-        print_table(
-            ["visitors", "first tour, s", "second tour, s", "computing, s"], on_the_same_data(Path(name))
-        )
-    with tempfile.TemporaryDirectory() as name, serving() as (address, process):
-        print_table(
-            ["another visitor does", "median wait for a page, s", "longest, s"],
-            beside_a_heavy_visitor(address, Path(name)),
-        )
-    with tempfile.TemporaryDirectory() as name, serving() as (address, process):
-        lines = rounds(
-            address, psutil.Process(process.pid), Path(name), int(sys.argv[1]) if sys.argv[1:] else 4
-        )
-        print_table(["round", "seconds", "median wait for a page, s", "longest, s", "server, MB"], lines)
+    for part in sys.argv[1:] or PARTS:
+        header, rows = PARTS[part]
+        with tempfile.TemporaryDirectory() as name:
+            print_table(header, rows(Path(name)))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,4 @@
-"""The command with its default method, against the same command with Dawid–Skene: `python -m
-benchmarks.default`.
-"""
+"""The whole `aggregate` command with its default method: `python -m benchmarks.default`."""
 
 import os
 import subprocess
@@ -13,6 +11,13 @@ from benchmarks.common import crowd, print_machine, print_table, timed, write_fi
 
 _COMMAND = (sys.executable, "-c", "from crowdagg_core.cli import main; main()")
 _CASES = ((1_000_000, 2_000, 5), (10_000, 50, 150), (10_000, 50, 500))  # labels, annotators, categories
+
+
+_CROWD_KIT = """
+import sys, pandas, crowdkit.aggregation
+frame = pandas.read_csv(sys.argv[1], dtype=object).rename(columns={"item": "task", "annotator": "worker"})
+crowdkit.aggregation.DawidSkene().fit_predict(frame).to_csv(sys.stdout)
+"""
 
 
 def run(*arguments: str | Path) -> tuple[float, float]:
@@ -31,17 +36,21 @@ def _row(labels: int, annotators: int, categories: int, folder: Path) -> list[st
     peer, _ = run(*aggregate, "--method", "dawid-skene")
     defaults = run(*aggregate), run(*aggregate, "--gold", folder / "truth.csv")
     cells = [f"{seconds / peer:.1f}× ({megabytes:,.0f} MB)" for seconds, megabytes in defaults]
-    return [f"{labels:,}", str(categories), f"{peer:.1f} s", *cells]
+    kit = run(sys.executable, "-c", _CROWD_KIT, folder / "label.csv")[0] if categories < 10 else None
+    against_kit = f"{defaults[0][0] / kit:.2f} of {kit:.0f} s" if kit else ""
+    return [f"{labels:,}", str(categories), f"{peer:.1f} s", *cells, against_kit]
 
 
 def main() -> None:
     print_machine()
     with tempfile.TemporaryDirectory() as folder:
         rows = (_row(*case, Path(folder)) for case in _CASES)
-        print_table(["Labels", "Categories", "Dawid–Skene", "Default", "Default with gold"], rows)
-    quick = timed(lambda: run(sys.executable, "-c", "from crowdagg_usage import main; main()", "--help"), 3)[
-        0
-    ]
+        print_table(
+            ["Labels", "Categories", "Dawid–Skene", "Default", "Default with gold", "Against crowd-kit"], rows
+        )
+    quick, _ = timed(
+        lambda: run(sys.executable, "-c", "from crowdagg_usage import main; main()", "--help"), 3
+    )
     whole = timed(lambda: run(sys.executable, "-c", "import crowdagg_core"), 3)[0]
     print(f"\n--help takes {quick / whole:.2f} of the time that importing the package takes.")
 

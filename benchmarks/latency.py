@@ -72,38 +72,29 @@ def empty_rerun(browser: Any, folder: Path) -> float:
         return median(click(visit, visit.page.get_by_role("button", name="Again"))[1] for _ in range(9))
 
 
-def waits(visit: Any, files: Path, empty: float, first_aim: float) -> Iterator[list[str]]:
-    def again_aim() -> str:
-        return f"{empty * (1 + 2 * visit.page.get_by_test_id('stPlotlyChart').count()):.2f}"
+def waits(visit: Any, files: Path, empty: float) -> Iterator[list[str]]:
+    def again(seconds: float) -> str:
+        return f"{seconds:.2f} ({seconds / empty:.1f}×)"
 
     visit.open("Load")
     started = time.perf_counter()
     visit.page.locator("input[type=file]").first.set_input_files(sorted(files.iterdir()))
     visit.page.get_by_test_id("stMain").get_by_text("1,000,000 labels").wait_for()
-    yield ["from choosing the files", f"{time.perf_counter() - started:.2f}", "", f"{first_aim:.2f}", "", ""]
+    yield ["from choosing the files", f"{time.perf_counter() - started:.2f}", "", ""]
     visit.settle()
     visit.page.set_default_timeout(600_000)
     firsts = {name: click(visit, visit.link(name), name) for name in PAGES}
     returns: dict[str, list[float]] = {name: [] for name in PAGES}
-    aims = {}
     for name in PAGES * 3:
         returns[name].append(click(visit, visit.link(name), name)[1])
-        aims[name] = again_aim()
     for name, (first, complete) in firsts.items():
-        yield [
-            name,
-            f"{first:.2f}",
-            f"{complete:.2f}",
-            f"{first_aim:.2f}",
-            f"{median(returns[name]):.2f}",
-            aims[name],
-        ]
+        yield [name, f"{first:.2f}", f"{complete:.2f}", again(median(returns[name]))]
     for name, *options in CONTROLS:
         visit.open(name)
         seconds = median(
             click(visit, visit.page.get_by_test_id("stButtonGroup").get_by_text(o))[1] for o in options * 3
         )
-        yield [f"a control on {name}", "", "", "", f"{seconds:.2f}", again_aim()]
+        yield [f"a control on {name}", "", "", again(seconds)]
 
 
 def main() -> None:
@@ -113,8 +104,8 @@ def main() -> None:
         empty, read = empty_rerun(browser, Path(name)), timed(lambda: pandas_read(files / "label.csv"), 3)[0]
         print(f"An empty page reruns in {empty:.3f} s, and pandas reads the file in {read:.2f} s.")
         with serving() as (address, _):
-            header = ["seconds", "first result", "complete", "aim for the first", "again", "aim for again"]
-            print_table(header, waits(Visit(browser, address), files, empty, 10 * empty + read))
+            header = ["seconds", "first result", "complete", "again (times an empty page)"]
+            print_table(header, waits(Visit(browser, address), files, empty))
 
 
 if __name__ == "__main__":

@@ -33,7 +33,7 @@ from crowdagg_core.analysis.agreement import krippendorff_alpha
 Row = tuple[str, ...]
 
 
-def row(work: str, peer: str, wanted: int, ours: Callable[[], Any], theirs: float, per: int = 1) -> Row:
+def row(work: str, peer: str, ours: Callable[[], Any], theirs: float, per: int = 1) -> Row:
     seconds, peak = timed(ours, 5)[0] / per, with_peak(ours)[1]
     return (
         work,
@@ -41,7 +41,6 @@ def row(work: str, peer: str, wanted: int, ours: Callable[[], Any], theirs: floa
         f"{seconds:.4f}",
         f"{theirs:.3f}",
         f"{theirs / seconds:.1f}×",
-        f"{wanted}×" if wanted else "",
         f"{peak:,.0f}",
     )
 
@@ -58,7 +57,6 @@ def at_a_million() -> Iterator[Row]:
         yield row(
             "CSV of 1M labels to `Annotations`",
             "pandas, three `factorize`",
-            1,
             lambda: ca.read(path),
             timed(lambda: pandas_read(path), 5)[0],
         )
@@ -74,7 +72,6 @@ def at_a_million() -> Iterator[Row]:
     yield row(
         "Dawid–Skene, 1M, per iteration of 10",
         "crowd-kit",
-        25,
         lambda: dawid_skene(max_iterations=10, tolerance=0),
         steps / 10,
         10,
@@ -84,27 +81,23 @@ def at_a_million() -> Iterator[Row]:
         f"{np.mean(dawid_skene().codes == data.items.gold):.2%} right, "
         f"against {(labels[truth.index] == truth).mean():.2%}"
     )
-    yield row(
-        f"Dawid–Skene, 1M, to its stop ({right})", "crowd-kit", 10, lambda: dawid_skene().codes, seconds
-    )
+    yield row(f"Dawid–Skene, 1M, to its stop ({right})", "crowd-kit", lambda: dawid_skene().codes, seconds)
     yield row(
         "plurality, 1M",
         "crowd-kit",
-        25,
         lambda: ca.aggregate(fresh(data), "spr").codes,
         timed(lambda: kit.MajorityVote().fit_predict(frame), 3)[0],
     )
     yield row(
         "nominal α, 1M",
         "crowd-kit",
-        50,
         lambda: krippendorff_alpha(fresh(data)),
         timed(lambda: alpha_krippendorff(frame))[0],
     )
     counts = data.counts.toarray().astype(int)
     ready = timed(lambda: krippendorff.alpha(value_counts=counts, level_of_measurement="nominal"), 5)[0]
     yield row(
-        "nominal α, 1M", "`krippendorff`, given the counts", 1, lambda: krippendorff_alpha(fresh(data)), ready
+        "nominal α, 1M", "`krippendorff`, given the counts", lambda: krippendorff_alpha(fresh(data)), ready
     )
 
 
@@ -131,14 +124,12 @@ def on_small_data() -> Iterator[Row]:
     yield row(
         "MACE on RTE",
         "crowd-kit",
-        50,
         lambda: ca.aggregate(fresh(rte), "mace"),
         timed(lambda: kit.MACE().fit(frame))[0],
     )
     yield row(
         "GLAD on RTE",
         "crowd-kit",
-        50,
         lambda: ca.aggregate(fresh(rte), "glad"),
         timed(lambda: kit.GLAD().fit(frame))[0],
     )
@@ -147,7 +138,6 @@ def on_small_data() -> Iterator[Row]:
         yield row(
             "κ-clustering, 26 × 115",
             peer,
-            0 if own_counts else 100,
             lambda: ca.cluster(fresh(classroom)),
             literal,
         )
@@ -156,7 +146,6 @@ def on_small_data() -> Iterator[Row]:
     yield row(
         "RTE budget study: 7 sizes, 1,000 draws, 7 rules",
         "49,000 crowd-kit majority votes, from 140",
-        20,
         lambda: ca.budget(fresh(rte), sizes=range(3, 10)),
         votes * 49_000,
     )
@@ -165,5 +154,5 @@ def on_small_data() -> Iterator[Row]:
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     print_machine()
-    header = ("work", "against", "ours, s", "theirs, s", "ratio", "aim", "process peak, MB")
+    header = ("work", "against", "ours, s", "theirs, s", "ratio", "process peak, MB")
     print_table(header, (line for part in (on_small_data, at_a_million) for line in part()))
