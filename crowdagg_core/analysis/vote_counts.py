@@ -1,22 +1,36 @@
 """An item's votes in one cell of a table."""
 
+from itertools import pairwise
+
 import numpy as np
+import pandas as pd
 
 from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.support.arrays import Array, Sparse
 from crowdagg_core.support.strings import shortened
 
+_MOST_NAMED = 6
 
-def votes_in_words(data: Annotations, counts: Sparse, items: Array) -> list[str]:
-    """Such as 4× ‘a’, 1× ‘b’, for each item."""
-    chosen, texts = counts[items], []
-    for start, end in zip(chosen.indptr[:-1].tolist(), chosen.indptr[1:].tolist(), strict=True):
+
+class Tally(str):
+    """An item's votes in words. `parts` has the commonest labels as (code, name, count), for a picture."""
+
+    parts: tuple[tuple[int, str, float], ...]
+    total: float
+
+
+def votes_in_words(data: Annotations, counts: Sparse, items: Array) -> pd.Series:
+    """Such as 4× ‘a’, 1× ‘b’, for each item. Each is a `Tally`."""
+    chosen, tallies = counts[items], np.empty(len(items), object)
+    for place, (start, end) in enumerate(pairwise(chosen.indptr.tolist())):
         cells = sorted(
             zip((-chosen.data[start:end]).tolist(), chosen.indices[start:end].tolist(), strict=True)
         )
-        words = [f"{-count:.0f}× ‘{shortened(data.categories.names[code], 30)}’" for count, code in cells[:6]]
-        texts.append(", ".join(words) + (", …" if len(cells) > 6 else ""))
-    return texts
+        parts = tuple((code, data.categories.names[code], -count) for count, code in cells[:_MOST_NAMED])
+        words = [f"{count:.0f}× ‘{shortened(name, 30)}’" for _, name, count in parts]
+        tallies[place] = tally = Tally(", ".join(words) + ", …" * (len(cells) > _MOST_NAMED))
+        tally.parts, tally.total = parts, -sum(count for count, _ in cells)
+    return pd.Series(tallies, dtype=object)
 
 
 def who_said(data: Annotations, items: Array) -> list[str]:
