@@ -63,3 +63,8 @@ def scale_for_ratings(data: Annotations) -> str:
     return (
         "ordinal" if data.has_words or (len(values) <= FEW_POINTS and not (values % 1).any()) else "interval"
     )
+
+
+def scale_title(scale: str) -> str:
+    """As it is written in a sentence."""
+    return {"masi": "MASI", "jaccard": "Jaccard"}.get(scale, scale)

@@ -1,6 +1,6 @@
 """The Overview's figures and pictures. Each comes from the result that its own page shows."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import pandas as pd
@@ -17,7 +17,7 @@ from crowdagg_core.presentation.sections import Section
 from crowdagg_core.support.errors import CrowdaggError
 
 _LOWEST = 6  # annotators
-_MOST_IN_A_MAP = 40
+_MOST_ROWS = 20
 _SMALL = 300  # pixels
 
 
@@ -33,7 +33,8 @@ def annotators_at_a_glance(data: Annotations) -> Figure | None:
     ranking = rank(data)
     if not ranking.table["checked"].any():
         return None
-    return _at_most(annotators.quality(ranking), 420)
+    figure = annotators.quality(ranking)
+    return _at_most(figure, max(420, 80 + 14 * len(figure.layout.yaxis.ticktext or ())))
 
 
 def evidence_chart(data: Annotations, topic: str) -> Figure | None:
@@ -41,11 +42,13 @@ def evidence_chart(data: Annotations, topic: str) -> Figure | None:
     draw = _OF_ANY_KIND.get(topic) or (_OF_CATEGORIES.get(topic) if data.kind == "category" else None)
     try:
         if draw:
-            return _at_most(draw(data), _SMALL)
+            return _small(draw(data))
         section = _lead_of(_PAGES[topic], data) if topic in _PAGES else None
     except CrowdaggError:
         return None
-    return _at_most(section.figures[0], _SMALL) if section and section.figures else None
+    if section and section.metrics:
+        return _estimates(section.metrics)
+    return _small(section.figures[0]) if section and section.figures else None
 
 
 def _lead_of(page: str, data: Annotations) -> Section | None:
@@ -55,6 +58,17 @@ def _lead_of(page: str, data: Annotations) -> Section | None:
 
 def _at_most(figure: Figure | None, height: int) -> Figure | None:
     return figure and figure.update_layout(height=min(figure.layout.height, height))
+
+
+def _small(figure: Figure | None) -> Figure | None:
+    """None where it has so many rows that their names would overlap."""
+    rows = len(figure.layout.yaxis.ticktext or ()) if figure else 0
+    return _at_most(figure, max(_SMALL, 80 + 14 * rows)) if rows <= _MOST_ROWS else None
+
+
+def _estimates(metrics: Sequence[tuple[str, str, Estimate]]) -> Figure:
+    values = pd.DataFrame([(own.value, own.low, own.high) for *_, own in metrics], dtype=float)
+    return charts.intervals([title for _, title, _ in metrics], values, "With 95% interval")
 
 
 def _flagged(data: Annotations, kinds: tuple[str, ...]) -> Figure | None:
@@ -83,7 +97,7 @@ def _coefficients(data: Annotations) -> Figure | None:
 
 
 def _pairs(data: Annotations) -> Figure | None:
-    return agreement.pair_map(pairwise(data)) if data.n_annotators <= _MOST_IN_A_MAP else None
+    return agreement.pair_map(pairwise(data)) if data.n_annotators <= _MOST_ROWS else None
 
 
 def _collisions(data: Annotations) -> Figure:

@@ -175,11 +175,11 @@ class Aggregation:
     @property
     def notices(self) -> tuple[Message, ...]:
         """Where the method did something else than its name says."""
-        notes = []
-        if self.fit.left_out:
-            notes.append(Message("models-left-out", method=self.method, models=self.fit.left_out))
+        notes, title = [], METHODS[self.method].title
+        if left_out := [METHODS[name].title for name in self.fit.left_out]:
+            notes.append(Message("models-left-out", method=title, models=left_out))
         if self.fit.fell_back:
-            notes.append(Message("fell-back", method=self.method))
+            notes.append(Message("fell-back", method=title))
         return tuple(notes)
 
     @property

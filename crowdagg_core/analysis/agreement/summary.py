@@ -9,7 +9,7 @@ from crowdagg_core.analysis.agreement.coefficients import Coefficient, ItemAgree
 from crowdagg_core.analysis.agreement.distances import WEIGHTS, Nominal, hierarchical, weight_distance
 from crowdagg_core.analysis.inference import Estimate
 from crowdagg_core.model.annotations import Annotations
-from crowdagg_core.model.scales import ORDERED_SCALES, SET_SCALES
+from crowdagg_core.model.scales import ORDERED_SCALES, SET_SCALES, scale_title
 from crowdagg_core.support.arrays import Array
 from crowdagg_core.support.errors import CrowdaggError
 from crowdagg_core.support.messages import Message
@@ -138,7 +138,7 @@ def reliability(data: Annotations, weights: str = "quadratic") -> Reliability:
     found = {
         "observed": (f"Raw agreement (AO){exact}", plain.percent()),
         "fleiss_kappa": (f"Fleiss κ{exact}", kappa),
-        "alpha": (f"Krippendorff's α, {data.scale}", alpha),
+        "alpha": (f"Krippendorff's α, {scale_title(data.scale)}", alpha),
         "ac1": (f"Gwet's AC1{exact}", ac1),
     }
     if data.scale in ORDERED_SCALES:
@@ -148,7 +148,10 @@ def reliability(data: Annotations, weights: str = "quadratic") -> Reliability:
     if data.categories.are_sets and len(data.categories) <= (_MOST_SETS if data.kind == "set" else 5_000):
         for scale in SET_SCALES:
             if scale != data.scale:
-                found[f"alpha_{scale}"] = f"Krippendorff's α, {scale}", krippendorff_alpha(data, scale)
+                found[f"alpha_{scale}"] = (
+                    f"Krippendorff's α, {scale_title(scale)}",
+                    krippendorff_alpha(data, scale),
+                )
     if (scheme := data.categories.scheme) and len(scheme.facets) > 1:
         nested = krippendorff_alpha(data, hierarchical(data.categories, scheme))
         found["hierarchical_alpha"] = "Krippendorff's α, hierarchical", nested

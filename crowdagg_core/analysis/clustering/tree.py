@@ -212,8 +212,11 @@ class Clustering:
 
     @property
     def suggested_cut(self) -> float:
-        """In the middle of the widest gap between merge heights."""
-        heights = np.sort([merge.kappa for merge in self.merges])
+        """In the middle of the widest gap between merge heights.
+
+        Of many merges the highest are passed over: they join two people, often on few shared items.
+        """
+        heights = np.sort([merge.kappa for merge in self.merges])[: max(10, len(self.merges) * 3 // 4)]
         if len(heights) < 2:
             return float(heights.min(initial=1.0))
         widest = np.diff(heights).argmax()

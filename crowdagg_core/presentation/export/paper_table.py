@@ -9,6 +9,7 @@ import pandas as pd
 
 from crowdagg_core.analysis.agreement.summary import RELIABLE, TENTATIVE
 from crowdagg_core.analysis.projects import ProjectReliability
+from crowdagg_core.model.scales import scale_title
 from crowdagg_core.presentation.wording import MISSING, number, round_half_up, with_interval
 from crowdagg_core.support.strings import shortened
 
@@ -44,7 +45,7 @@ def paper_table(result: ProjectReliability, *, uncorrected: bool = False) -> Pap
     table = result.table
     about = {
         "Question": table["question"].map(lambda name: _CONTROL.sub(" ", name)),
-        "Scale": table["scale"],
+        "Scale": table["scale"].map(scale_title),
         "Items": table["items"],
         "Annotators": table["annotators"],
     }

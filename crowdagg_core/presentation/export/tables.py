@@ -26,6 +26,7 @@ EXPORTS = {
 _P_VALUES = ("p", "p_against_plurality", "p_against_baseline")
 _FORMULA = r"\s*[=+\-@]|[\t\r]"
 _PLAIN_NUMBER = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
+_ROWS_AT_ONCE = 100_000
 _SHEET_ROWS, _SHEET_COLUMNS, _CELL_CHARACTERS = 1_048_575, 16_384, 32_767
 
 
@@ -79,7 +80,14 @@ def to_csv(frame: pd.DataFrame, raw: bool = False) -> bytes:
         header = _defused(pd.Series(frame.columns)).tolist()
         columns = [c if pd.api.types.is_numeric_dtype(c) else _defused(c) for _, c in frame.items()]
         frame = pd.concat(columns, axis=1).set_axis(header, axis=1)
-    return frame.to_csv(index=False, lineterminator="\n", float_format="%.10g").encode()
+    parts = []
+    for start in range(0, len(frame) or 1, _ROWS_AT_ONCE):
+        progress.report(start / (len(frame) or 1))
+        rows = frame.iloc[start : start + _ROWS_AT_ONCE]
+        parts.append(
+            rows.to_csv(index=False, header=not start, lineterminator="\n", float_format="%.10g").encode()
+        )
+    return b"".join(parts)
 
 
 def check_fits_sheet(rows: int, columns: int = 1) -> None:

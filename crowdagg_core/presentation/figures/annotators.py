@@ -67,14 +67,16 @@ def quality(ranking: Ranking | Standings) -> Figure:
             }
         )
     wide = table["labels"].max() > 10 * table["labels"].min()
+    multiples = (1,) if table["labels"].max() > 100 * table["labels"].min() else (1, 3)
     steps: dict[str, Any] = (
-        {"type": "log", "tickvals": [m * 10**e for e in range(8) for m in (1, 2, 5)]} if wide else {}
+        {"type": "log", "tickvals": [m * 10**e for e in range(8) for m in multiples]} if wide else {}
     )
     return figure(
         traces,
         400,
         xaxis=value_axis("Labels given", tickformat=",", **steps),
         yaxis=value_axis("Quality score", percent=True),
+        showlegend=bool(flagged.any() or len(table) > _MOST_POINTS),
     )
 
 

@@ -110,7 +110,8 @@ def heat_map(
     small = len(rows) <= 45 and len(columns) <= 16
     texts = (formatted(values, 2) if texts is None else texts) if small else None
     diverging = style.DIVERGING if texts is None else style.DIVERGING_UNDER_TEXT
-    traces = [cells(values, texts, diverging if signed else style.SEQUENTIAL, (-signed, signed or 1))]
+    sequential = style.SEQUENTIAL_ALONE if texts is None else style.SEQUENTIAL
+    traces = [cells(values, texts, diverging if signed else sequential, (-signed, signed or 1))]
     if values.size <= _NAMED_CELLS:
         tips = _cell_tips(values, rows, columns, counts, counted)
         traces[0] |= {"hoverinfo": "skip"} if clickable else hovering(tips)

@@ -23,6 +23,7 @@ SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "x")
 INK = "#10202F"
 SEQUENTIAL = [[0, "#EAF1F8"], [1, "#4C9CDC"]]
 DIVERGING_UNDER_TEXT = [[0, "#E8853F"], [0.5, "#E9EDF1"], [1, "#4C9CDC"]]
+SEQUENTIAL_ALONE = [[0, "rgba(47,134,203,0.06)"], [1, "rgba(47,134,203,1)"]]
 DIVERGING = [
     [0, "rgba(213,94,0,0.85)"],
     [0.499, "rgba(213,94,0,0.14)"],

@@ -1,11 +1,13 @@
 """The sentences that lead the pages about agreement and annotators."""
 
 import numpy as np
+import pandas as pd
 
 from crowdagg_core.analysis.agreement import Confusions, Pairwise, Reliability
 from crowdagg_core.analysis.agreement.summary import RELIABLE, TENTATIVE, standing
 from crowdagg_core.analysis.annotators import AltTest, Group, Profile, Ranking, criteria
 from crowdagg_core.analysis.clustering import Clustering, Contrast
+from crowdagg_core.model.scales import scale_title
 from crowdagg_core.presentation.wording import (
     counted,
     listed,
@@ -16,6 +18,8 @@ from crowdagg_core.support.strings import shortened
 
 FEWEST_FOR_CAMPS = 6  # two of three
 POOR = 0.4  # below this α, even combined labels need care
+
+_TELLING_PAIRS = 10  # of labels; two rare categories can meet in three, at a rate of 100%
 
 
 def agreement_in_words(result: Reliability) -> tuple[str, str]:
@@ -45,23 +49,38 @@ def agreement_in_words(result: Reliability) -> tuple[str, str]:
         else "exactly the same answer"
     )
     return headline, (
-        f"Krippendorff's α ({result.headline.partition('_')[2] or result.scale}) is {alpha} on "
+        f"Krippendorff's α ({scale_title(result.headline.partition('_')[2] or result.scale)}) is {alpha} on "
         f"{counted(result.items, 'item')}; {RELIABLE} is the usual mark for reliable data, "
         f"and below {TENTATIVE} it counts as weak. "
         f"Two annotators give {same} {percent(result.observed)} of the time."
     )
 
 
+def leading_confusion(result: Confusions) -> pd.DataFrame:
+    """The row with the highest confusion rate, or none. A rate on a handful of pairs leads only if all do."""
+    confused = result.most_confused
+    telling = confused[confused["pairs"] >= _TELLING_PAIRS]
+    return (confused if telling.empty else telling).head(1)
+
+
 def confusions_in_words(result: Confusions) -> tuple[str, str]:
     if result.most_confused.empty:
         return "No two categories are mixed up.", "Wherever two annotators labelled an item, they agree."
-    top = result.most_confused.iloc[0]
+    top = leading_confusion(result).iloc[0]
     evidence = (
         f"They meet in {counted(top['pairs'], 'pair')} of labels, "
         f"a confusion rate of {percent(top['confusion_rate'])}."
     )
     if np.isfinite(top["delta_kappa"]):
         evidence += f" Merging them would change κ by {number(top['delta_kappa'], signed=True)}."
+        best = result.distinction.loc[result.distinction["delta_kappa"].idxmax()]
+        if best["delta_kappa"] > max(0, top["delta_kappa"]) + 0.0005:
+            evidence += (
+                f" Merging '{shortened(best['first'])}' and '{shortened(best['second'])}' would raise it "
+                f"most, by {number(best['delta_kappa'])}."
+            )
+    if top["confusion_rate"] < result.most_confused["confusion_rate"].max():
+        evidence += f" Higher rates rest on fewer than {_TELLING_PAIRS} pairs."
     return f"'{shortened(top['first'])}' and '{shortened(top['second'])}' are mixed up most.", evidence
 
 

@@ -12,6 +12,7 @@ from crowdagg_core.analysis.review.queue import Queue
 from crowdagg_core.analysis.sets import annotators
 from crowdagg_core.analysis.sets.labels import per_label, stand_ins
 from crowdagg_core.model.annotations import Annotations
+from crowdagg_core.model.scales import scale_title
 from crowdagg_core.presentation.export.methods_text import Citations
 from crowdagg_core.presentation.figures import charts
 from crowdagg_core.presentation.figures.annotators import label_shares
@@ -174,7 +175,8 @@ class SetsPresenter(InPanels):
     def methods_of_agreement(self, data: Annotations, cite: Citations) -> str:
         result = reliability(data)
         return (
-            f"Krippendorff's α ({cite('krippendorff')}) with the {headline_scale(data)} distance between "
+            f"Krippendorff's α ({cite('krippendorff')}) with the {scale_title(headline_scale(data))} "
+            "distance between "
             f"sets was {result.estimates[result.headline]}. Each label also had a nominal α as a "
             "yes/no question."
         )

@@ -14,6 +14,7 @@ from crowdagg_core.analysis.kinds import TITLES, kind_of, method_of
 from crowdagg_core.analysis.results import FOLDS, MethodScores, Standings
 from crowdagg_core.analysis.rounds.periods import has_rounds
 from crowdagg_core.model.annotations import Annotations
+from crowdagg_core.model.scales import scale_title
 from crowdagg_core.model.view import View
 from crowdagg_core.presentation.export.methods_text import Citations, choices_in_words, of_the_reading
 from crowdagg_core.presentation.figures import agreement, charts, dendrogram, style
@@ -231,7 +232,8 @@ class InPanels:
         result = pairwise(data, "alpha", DRAWN)
         some = f" These are the {DRAWN} most active of {data.n_annotators:,}." * (data.n_annotators > DRAWN)
         lead = (
-            f"Each cell is α ({headline_scale(data)}) on the items that the two share. A blank cell has "
+            f"Each cell is α ({scale_title(headline_scale(data))}) on the items that the two share. "
+            "A blank cell has "
             f"no value.{some}"
         )
         return Section("", ("", lead), [agreement.pair_map(result)]).add_table(

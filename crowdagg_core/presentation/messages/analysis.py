@@ -118,7 +118,7 @@ WORDS: Catalogue = {
     "accuracy-split": "Accuracy of {title}, ties split",
     "accuracy-strict": "Accuracy of {title}, undecided as wrong",
     "models-left-out": (
-        "The method {method} left out {models:list}, whose tables are too large for this data."
+        "The method {method} left out {models:list}, whose tables are too large or too thinly filled here."
     ),
     "fell-back": (
         "With so few answers to an item, nothing in the data says whom to trust, so {method} counts "
