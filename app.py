@@ -8,16 +8,20 @@ from starlette.middleware import Middleware
 from pages.session.cookie import VisitorCookie
 from pages.session.drawn import drawing
 from pages.session.server import keep_to_this_machine
-from pages.widgets import show, sidebar
+from pages.widgets import sidebar
 from pages.widgets.navigation import PAGES
+from pages.widgets.refusals import refusals
+
+_WIDGETS = Path(__file__).parent / "pages/widgets"
 
 
 def main() -> None:
-    st.set_page_config("crowdagg", Path(__file__).parent / "pages/widgets/icon.png", layout="wide")
+    st.set_page_config("crowdagg", _WIDGETS / "icon.png", layout="wide")
+    st.html(_WIDGETS / "look.css")
     page = st.navigation([entry.page() for entry in PAGES.values()], position="hidden")
     with drawing():
         sidebar.draw()
-        with show.refusals():
+        with refusals():
             page.run()
 
 

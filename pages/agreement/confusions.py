@@ -58,7 +58,9 @@ with show.tab("confusions", ["Pooled matrix", "Category tests", "One annotator"]
         ]
         linked = (focus.asked("first") or "", focus.asked("second") or "")
         clicked += [linked] if set(linked) <= set(matrix.rows) else []
-        for first, second in clicked[:1] or result.most_confused[["first", "second"]].head(1).to_numpy():
+        for first, second in (
+            clicked[:1] or verdicts.leading_confusion(result)[["first", "second"]].to_numpy()
+        ):
             rows, count = compute(items_with_pair, data, first, second)
             with st.container(horizontal=True, vertical_alignment="center"):
                 answer(
@@ -86,7 +88,8 @@ with show.tab("confusions", ["Pooled matrix", "Category tests", "One annotator"]
             show.chart(figures.distinction_test(result), "distinction")
         with st.container(horizontal=True, vertical_alignment="bottom"):
             pairs = list(result.distinction[["first", "second"]].head(200).itertuples(index=False, name=None))
-            merge_button(*st.selectbox("A pair", pairs, format_func=" + ".join, width=320))
+            kept = controls.kept("pair to merge", data.fingerprint)
+            merge_button(*st.selectbox("A pair", pairs, format_func=" + ".join, width=320, **kept))
         show.table(result.definition, "definition test")
         show.table(result.distinction, "distinction test")
     else:

@@ -118,7 +118,12 @@ def one_question(data: Annotations) -> None:
             ).open:
                 with details:
                     two = st.multiselect(
-                        "Two annotators", pairs.names, pairs.names[:2], max_selections=2, width=420
+                        "Two annotators",
+                        pairs.names,
+                        pairs.names[:2],
+                        max_selections=2,
+                        width=420,
+                        **controls.kept("two annotators", *pairs.names),
                     )
                     if len(two) == 2:
                         estimate, shared = compute(pair_agreement, data, *two, coefficient)

@@ -10,6 +10,7 @@ from crowdagg_core.presentation.wording import listed
 from pages.annotators.two_clusters import compare_two
 from pages.session.work import compute
 from pages.widgets import controls, focus, page, show
+from pages.widgets.refusals import refusals
 from pages.widgets.text import answer, say
 
 data = page.begin("clusters")
@@ -115,7 +116,7 @@ with show.tab(
     elif tab == "All levels":
         columns = st.columns(min(3, len(levels)))
         for place, (name, level) in enumerate(levels.items()):
-            with columns[place % len(columns)], show.refusals():
+            with columns[place % len(columns)], refusals():
                 answer(name, size=1)
                 show.chart(
                     dendrogram(compute(cluster, level, rule, most=most, min_shared=needed), leaves=leaves),

@@ -8,8 +8,10 @@ from crowdagg_core.analysis.annotators.removal import previewed_methods
 from crowdagg_core.presentation.findings.labels import removal_in_words
 from crowdagg_core.presentation.wording import counted, percent
 from pages.session import drawn
+from pages.session.store import me
 from pages.session.work import compute
 from pages.widgets import controls, show
+from pages.widgets.refusals import refusals
 from pages.widgets.text import say
 
 _FLAGGED, _SPAMMERS, _ANYONE = _WHO = (
@@ -21,7 +23,7 @@ _FLAGGED, _SPAMMERS, _ANYONE = _WHO = (
 
 def leave_out(ranking: Ranking) -> None:
     data = ranking.data
-    with st.container(border=True), show.refusals():
+    with st.container(border=True), refusals():
         st.subheader("What if I leave some out?", anchor=False)
         who = st.segmented_control(
             "Who", _WHO, default=_FLAGGED, required=True, label_visibility="collapsed", **controls.kept("who")
@@ -48,7 +50,10 @@ def leave_out(ranking: Ranking) -> None:
             show.table(ranking.table[ranking.table["spammer"]], "heavy workers below the median", columns)
         else:
             names = st.multiselect(
-                "Annotators", controls.annotator_names(data), placeholder="Choose annotators"
+                "Annotators",
+                controls.annotator_names(data),
+                placeholder="Choose annotators",
+                **controls.kept("to leave out", me().view.exclude),
             )
         if names:
             removal = compute(

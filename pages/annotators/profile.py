@@ -9,6 +9,7 @@ from crowdagg_core.presentation.findings import verdicts
 from pages.session import drawn
 from pages.session.work import compute
 from pages.widgets import controls, page, panels, show
+from pages.widgets.refusals import refusals
 from pages.widgets.text import answer, literal
 
 data = page.begin("profile")
@@ -29,7 +30,7 @@ with st.container():
         notice = st.warning if flag.confirmed else st.info
         notice(literal(f"{flag.summary.capitalize()}. {flag.evidence}"), icon=":material/flag:")
 left, right = st.columns(2, gap="large")
-with left, show.refusals():
+with left, refusals():
     st.subheader("Confusions", anchor=False)
     on_gold = result.figures["gold_labels"] >= min(FEW_LABELS, max(1, result.figures["checked"]))
     reference = "gold" if on_gold else "consensus"

@@ -10,7 +10,7 @@ from crowdagg_core.presentation.figures.annotators import label_shares
 from crowdagg_core.presentation.findings import verdicts
 from crowdagg_core.presentation.wording import listed
 from pages.session.work import compute
-from pages.widgets import show
+from pages.widgets import controls, show
 from pages.widgets.text import answer, say
 
 
@@ -19,7 +19,13 @@ def compare_two(data: Annotations, tree: Clustering) -> None:
 
     def pick(title: str, options: list[tuple[str, ...]], start: tuple[str, ...]) -> tuple[str, ...]:
         place = options.index(start) if start in options else 0
-        return st.selectbox(title, options, place, lambda members: f"{len(members)}: {listed(members, 8)}")
+        return st.selectbox(
+            title,
+            options,
+            place,
+            lambda members: f"{len(members)}: {listed(members, 8)}",
+            **controls.kept(title, hash(tuple(options))),
+        )
 
     left, right = st.columns(2, gap="large")
     with left:

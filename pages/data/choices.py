@@ -10,6 +10,7 @@ from pages.agreement.scale import scale_form
 from pages.session import drawn, loading
 from pages.session.store import me
 from pages.widgets import controls, show
+from pages.widgets.refusals import refusals
 from pages.widgets.text import say
 
 _MOST_LABELS = 500
@@ -87,7 +88,7 @@ def levels() -> None:
             )
     with (
         st.expander("Define the facets anew" if scheme else "Define the facets", expanded=not scheme),
-        show.refusals(),
+        refusals(),
     ):
         if built := _build():
             st.button(
@@ -108,7 +109,14 @@ def _build() -> Scheme | None:
     view = me().view
     settled = {GAP, *view.missing, *dict(view.renamed)}
     labels = [name for name in me().raw.categories.names[:_MOST_LABELS] if name not in settled]
-    way = st.segmented_control("Facets", _WAYS, default=_TYPED, required=True, label_visibility="collapsed")
+    way = st.segmented_control(
+        "Facets",
+        _WAYS,
+        default=_TYPED,
+        required=True,
+        label_visibility="collapsed",
+        **controls.kept("facets from"),
+    )
     if way == _FILE:
         loading.uploader(
             "A column of labels, then a column per facet",
@@ -120,17 +128,23 @@ def _build() -> Scheme | None:
         scheme = Scheme.from_pattern(
             labels,
             st.text_input(
-                "A regular expression with a named group per facet; this one reads PSNS(3)", SLIDES_PATTERN
+                "A regular expression with a named group per facet; this one reads PSNS(3)",
+                SLIDES_PATTERN,
+                **controls.kept("facet pattern"),
             ),
         )
     else:
-        typed = st.text_input("Names of the facets, with commas between", "coarse, fine")
+        typed = st.text_input(
+            "Names of the facets, with commas between", "coarse, fine", **controls.kept("facet names")
+        )
         facets = tuple(dict.fromkeys(name.strip() for name in typed.split(",") if name.strip()))
         if way == _TYPED:
             start = _as_table(Scheme(facets, tuple((label, *[label] * len(facets)) for label in labels)))
             say("Give labels that belong together the same value.", quiet=True)
             edited = st.data_editor(start, hide_index=True, disabled=[start.columns[0]]).fillna("")
             return Scheme(facets, tuple(edited.itertuples(index=False, name=None)))
-        scheme = Scheme.from_paths(labels, st.text_input("Separator", "/", width=120), facets)
+        scheme = Scheme.from_paths(
+            labels, st.text_input("Separator", "/", width=120, **controls.kept("separator")), facets
+        )
     show.table(_as_table(scheme), "new scheme", own_columns=True, height=250)
     return scheme

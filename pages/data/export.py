@@ -16,13 +16,14 @@ from pages.session.store import me
 from pages.session.work import compute
 from pages.widgets import controls, page, show
 from pages.widgets.files import offer
+from pages.widgets.refusals import refusals
 from pages.widgets.text import answer, say
 
 data, visitor = page.begin("export", of_all_questions=True), me()
 
 
 def all_questions() -> None:
-    with st.container(border=True), show.refusals():
+    with st.container(border=True), refusals():
         answer(
             "All questions",
             "The final labels are one table with a column per question and the items' own columns. "
@@ -45,7 +46,7 @@ def all_questions() -> None:
                     visitor.project,
                     suffix,
                     visitor.unguarded_csv,
-                    primary=suffix == "csv",
+                    look="primary" if suffix == "csv" else "secondary",
                 )
         agreed = compute(reliability, visitor.project, doing="Going through the questions")
         table_downloads(agreed, st.session_state.get("uncorrected", False))
@@ -70,7 +71,7 @@ def one_question() -> None:
             quiet=True,
         )
 
-        with show.refusals():
+        with refusals():
             if kind == "xlsx":
                 check_fits_sheet(data.n_items)
             with st.container(horizontal=True):
@@ -90,13 +91,13 @@ def one_question() -> None:
                         {},
                         visitor.project,
                         visitor.unguarded_csv,
-                        primary=table == "labels" and not visitor.has_questions,
+                        look="primary" if table == "labels" and not visitor.has_questions else "secondary",
                     )
 
 
 def whole_project() -> None:
     left, right = st.columns(2, border=True)
-    with left, show.refusals():
+    with left, refusals():
         answer(
             "Report",
             "One page that opens offline and prints well: findings, charts, the audit, "
@@ -104,7 +105,7 @@ def whole_project() -> None:
             size=1.1,
         )
         offer("Report", "report.html", report, visitor.workspace.project, visitor.workspace.views)
-    with right, show.refusals():
+    with right, refusals():
         answer(
             "Workspace",
             "Data, gold, scheme, rulings and choices in one file. "

@@ -10,6 +10,7 @@ from pages.session import loading
 from pages.session.store import me
 from pages.widgets import page, show
 from pages.widgets.navigation import link
+from pages.widgets.refusals import refusals
 from pages.widgets.text import answer, literal, say
 
 _OF_PROJECTS = ("Next batch", "Your projects")
@@ -32,7 +33,7 @@ with show.tab(
 
 with st.container():
     meeting.preview()
-    with show.refusals():
+    with refusals():
         loading.read_attempt()
     if attempt := visitor.attempt:
         st.button("Discard these files", on_click=loading.try_again, args=(None,))

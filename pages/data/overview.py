@@ -1,14 +1,16 @@
 import streamlit as st
 
-from crowdagg_core import overview
+from crowdagg_core import overview, reliability
 from crowdagg_core.presentation import glance
 from crowdagg_core.presentation.figures.answers import who_said_what
+from crowdagg_core.presentation.figures.questions import alpha_by_question
 from crowdagg_core.support.strings import shortened
 from pages.session.store import me
 from pages.session.work import compute
 from pages.widgets import page, show
 from pages.widgets.finding_cards import cards
 from pages.widgets.navigation import link
+from pages.widgets.refusals import refusals
 from pages.widgets.text import literal, say
 
 data = page.begin("overview", of_all_questions=True)
@@ -19,17 +21,21 @@ with st.container():
             link("load", "Load your own labels")
 if me().has_questions:
     st.subheader("All questions", anchor=False)
-    cards(compute(overview, me().project, doing="Going through the questions"))
+    picture, words = st.columns(2, gap="large")
+    with words:
+        cards(compute(overview, me().project, doing="Going through the questions"))
+    with picture, refusals():
+        show.chart(alpha_by_question(compute(reliability, me().project)), "questions at a glance")
     st.subheader(literal(f"The question '{shortened(data.question)}'"), anchor=False)
-with show.refusals(), st.container(horizontal=True):
+with refusals(), st.container(horizontal=True):
     for term, title, estimate in compute(glance.headline_figures, data, doing="Measuring agreement"):
         show.metric(term, estimate, title)
 if data.named:
     people, answers = st.columns(2, gap="large")
-    with answers, show.refusals():
+    with answers, refusals():
         st.subheader("Who said what", anchor=False)
         show.chart(compute(who_said_what, data), "who said what")
-    with people, show.refusals():
+    with people, refusals():
         st.subheader("The annotators", anchor=False)
         if chart := compute(glance.annotators_at_a_glance, data, doing="Scoring the annotators"):
             show.chart(chart, "annotators at a glance")
@@ -38,7 +44,7 @@ if data.named:
 st.subheader("Findings", anchor=False)
 found = compute(overview, data, doing="Looking for findings", so_far=cards)
 for finding, card in zip(found, cards(found, actions=True), strict=True):
-    with card, show.refusals():
+    with card, refusals():
         if chart := compute(glance.evidence_chart, data, finding.topic):
             show.chart(chart, f"evidence {finding.topic} {finding.headline}", width=440)
 link("export", "Download the labels or a report")

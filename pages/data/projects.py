@@ -13,7 +13,7 @@ from pages.session.drawn import is_current
 from pages.session.loaded import AS_WORKSPACE, Loaded
 from pages.session.store import me
 from pages.session.work import compute
-from pages.widgets import show
+from pages.widgets.refusals import refusals
 from pages.widgets.text import answer, say
 
 
@@ -78,7 +78,7 @@ def next_batch() -> None:
     afresh = visitor.workspace.project.plan and st.checkbox(
         "These files are laid out differently, so guess how to read them"
     )
-    with show.refusals():
+    with refusals():
         after, news = compute(
             add_files,
             visitor.workspace,

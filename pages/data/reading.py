@@ -17,6 +17,7 @@ from pages.session import loading
 from pages.session.uploads import Upload
 from pages.session.work import compute
 from pages.widgets import show
+from pages.widgets.refusals import refusals
 from pages.widgets.text import answer, say
 
 _QUICK_TO_OPEN = 30_000_000  # bytes
@@ -34,7 +35,7 @@ def panel(upload: Upload, reading: Reading | None, data: Annotations | None) -> 
     )
     left, right = st.columns([5, 2], gap="medium") if plan else (st.container(), st.container())
     if plan:
-        with left, show.refusals():
+        with left, refusals():
             editor(upload, plan)
     with right:
         if reading and data:

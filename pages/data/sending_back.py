@@ -1,7 +1,5 @@
 """The parts of the Export page for what goes back to the annotators and their tool."""
 
-from functools import partial
-
 import streamlit as st
 
 from crowdagg_core.analysis.selection import Rule, meeting_rule, needing_a_label
@@ -45,7 +43,7 @@ def feedback_sheets(data: Annotations) -> None:
             feedback.feedback_sheet,
             project,
             name,
-            primary=True,
+            look="primary",
         )
         offer(f"All {project.n_annotators:,} sheets", "feedback.zip", feedback.feedback_zip, project)
 
@@ -142,12 +140,8 @@ def more_labels(data: Annotations) -> None:
         "Items with gold or a ruling are left out.",
         size=1.1,
     )
-    with st.container(horizontal=True):
-        for title, file, make in (
-            ("Items as CSV", "to-label.csv", partial(to_csv, table, me().unguarded_csv)),
-            ("Label Studio tasks", "to-label.json", partial(to_tools.label_studio_tasks, table)),
-        ):
-            st.download_button(
-                title, make, file, on_click="ignore", icon=":material/download:", disabled=table.empty
-            )
+    if not table.empty:
+        with st.container(horizontal=True):
+            offer("Items as CSV", "to-label.csv", to_csv, table, me().unguarded_csv)
+            offer("Label Studio tasks", "to-label.json", to_tools.label_studio_tasks, table)
     show.table(table, "items to label", own_columns=True)

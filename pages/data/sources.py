@@ -10,6 +10,7 @@ from pages.session import loading
 from pages.session.store import me
 from pages.session.uploads import Upload
 from pages.widgets import show
+from pages.widgets.refusals import refusals
 from pages.widgets.text import answer, say
 
 
@@ -40,6 +41,8 @@ def paste() -> None:
             "Copy cells from a spreadsheet, with their header, and paste them here",
             height=160,
             placeholder=example,
+            key="pasted",
+            persist_state="session",
         )
         if st.form_submit_button("Read these cells", type="primary"):
             loading.receive_files((Source("pasted-cells.txt", cells.encode()),))
@@ -61,10 +64,16 @@ def samples() -> None:
 def gallery() -> None:
     sets = public_sets()
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = st.selectbox("Data set", list(sets), format_func=lambda name: f"{name}: {sets[name].task}")
+        name = st.selectbox(
+            "Data set",
+            list(sets),
+            format_func=lambda name: f"{name}: {sets[name].task}",
+            key="public name",
+            persist_state="session",
+        )
         chosen = st.button("Open" if is_at_hand(name) else "Download and open", "public set", type="primary")
     if chosen:
-        with show.refusals():
+        with refusals():
             loading.open_named(name)
             st.rerun()
     rows = [{"name": name, **vars(entry)} for name, entry in sets.items()]

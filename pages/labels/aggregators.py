@@ -1,7 +1,6 @@
 import streamlit as st
 
 from crowdagg_core import compare
-from crowdagg_core.analysis.aggregation import METHODS
 from crowdagg_core.analysis.evaluation import (
     Comparison,
     available_methods,
@@ -75,7 +74,7 @@ with st.container():
     show.notes(result.notices)
     if slow := [title(name) for name in starting_methods(data) if name not in (*start, *methods)]:
         say(
-            f"Often better, but slow on data of this size: {listed(slow)}. Add them, "
+            f"Often better, but slow on this data: {listed(slow)}. Add them, "
             "and they fill in as they finish.",
             quiet=True,
         )
@@ -160,7 +159,7 @@ with show.tab(
                 "Its models: "
                 + listed(
                     (
-                        f"{title(name) if name in METHODS else name} {percent(weight, 0)}"
+                        f"{title(name.removeprefix('smoothed '))} {percent(weight, 0)}"
                         for name, weight in chosen.mixture.items()
                     ),
                     8,

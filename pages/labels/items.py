@@ -31,7 +31,9 @@ def sample_tab() -> None:
     )
     if not view.sample:
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            size = st.selectbox("Items to draw", [30, 50, 100, 200], 1, width=160)
+            size = st.selectbox(
+                "Items to draw", [30, 50, 100, 200], 1, width=160, **controls.kept("sample size")
+            )
             st.button(
                 "Draw a sample",
                 type="primary",

@@ -11,6 +11,7 @@ from pages.session.store import me
 from pages.session.work import compute
 from pages.widgets import show
 from pages.widgets.files import offer
+from pages.widgets.refusals import refusals
 from pages.widgets.text import answer, say
 
 
@@ -28,7 +29,7 @@ def sheet_out_and_in() -> None:
             sheet_file,
             visitor.project,
             visitor.workspace.views,
-            primary=True,
+            look="primary",
         )
     with right:
         loading.uploader("The sheet with your decisions", "decisions", lambda given: _receive(given[0]))
@@ -46,7 +47,7 @@ def preview() -> None:
         return
     views = visitor.workspace.views
     with st.container(border=True):
-        with show.refusals():
+        with refusals():
             found = compute(decisions_of, source, visitor.project, views, doing="Reading the decisions")
             answer(
                 f"{source.name} has {counted(found.count, 'new decision')} for '{visitor.loaded.title}'.",

@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any, TypeVar
 
+import pandas as pd
 import streamlit as st
 
 from crowdagg_core.model.annotations import Annotations
@@ -45,6 +46,9 @@ def _key(value: Any) -> Hashable:
     """Whole contents or identity. Streamlit's own cache hashes only a sample of large data."""
     if isinstance(value, Annotations | Project):
         return value.fingerprint
+    if isinstance(value, pd.DataFrame):
+        rows = pd.util.hash_pandas_object(value, index=False).to_numpy()
+        return tuple(map(str, value.columns)), hashlib.sha256(rows.tobytes()).hexdigest()
     if isinstance(value, dict):
         return tuple((name, _key(part)) for name, part in value.items())
     if isinstance(value, list | tuple):

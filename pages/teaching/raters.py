@@ -13,8 +13,9 @@ from pages.session import loading
 from pages.session.loaded import AS_WORKSPACE
 from pages.session.store import me
 from pages.session.work import compute
-from pages.widgets import panels, show
+from pages.widgets import panels
 from pages.widgets.navigation import go_to
+from pages.widgets.refusals import refusals
 from pages.widgets.text import say
 
 _AS_AMOUNTS = View(scale="interval")
@@ -37,7 +38,7 @@ def simulator() -> None:
             )
             for name, (title, low, high) in _SLIDERS.items()
         }
-    with outcome, show.refusals():
+    with outcome, refusals():
         results = me().teaching
         raw = compute(simulate_ratings, Raters(**chosen), results=results)
         data = compute(View.apply, _AS_AMOUNTS, raw, results=results)

@@ -18,6 +18,7 @@ from crowdagg_core.teaching.ratings import finer_scales
 from pages.session.store import me
 from pages.session.work import compute
 from pages.widgets import controls, show
+from pages.widgets.refusals import refusals
 from pages.widgets.text import answer, literal, say
 
 T = TypeVar("T")
@@ -54,7 +55,14 @@ def _votes() -> None:
         votes = st.data_editor(start, hide_index=True, disabled=["item"], column_config=cells, key="votes")
         st.session_state["last votes"] = votes
     with right:
-        rule = st.selectbox("Rule", list(worked_example.FORMULAS), 3, controls.method_title)
+        rule = st.selectbox(
+            "Rule",
+            list(worked_example.FORMULAS),
+            3,
+            controls.method_title,
+            key="worked rule",
+            persist_state="session",
+        )
         say(f"The weight of a vote: {worked_example.FORMULAS[rule]}")
         example = worked_example.work_out(votes, rule)
         _takeaway(example.takeaway)
@@ -95,6 +103,8 @@ def _prevalence() -> None:
         "Items in the rare class",
         [0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5],
         format_func="{:.1%}".format,
+        key="rare share",
+        persist_state="session",
         width=480,
     )
     result = _run(experiments.prevalence, share)
@@ -146,7 +156,7 @@ def _papers() -> None:
 
 def _qing() -> None:
     rte = None
-    with show.refusals():
+    with refusals():
         if is_at_hand("rte") or st.button("Download RTE and compute the figures", type="primary"):
             rte = compute(
                 load_dataset, "rte", results=me().teaching, keep=is_at_hand("rte"), doing="Fetching RTE"

@@ -17,6 +17,7 @@ from pages.session.work import compute
 from pages.teaching import raters
 from pages.widgets import page, show
 from pages.widgets.navigation import go_to
+from pages.widgets.refusals import refusals
 from pages.widgets.text import answer, say
 
 page.heading("simulator")
@@ -59,7 +60,7 @@ if "crowd seed" not in state:
     take(playground.settings_of(next(iter(PRESETS.values()))))
 # An address that this page did not write last was opened as a link, or reached with the browser's Back.
 if (link := st.query_params.to_dict()).keys() & playground.RANGES.keys() and link != state.get("crowd link"):
-    with show.refusals():
+    with refusals():
         take(playground.settings_from_link(link))
 
 knobs, outcome = st.columns([3, 5], gap="medium")
@@ -99,7 +100,7 @@ if (link := playground.link_of(now)) != st.query_params.to_dict():
     st.query_params.from_dict(link)
 state["crowd link"] = link
 
-with outcome, show.refusals():
+with outcome, refusals():
     result = compute(playground.play, Crowd(**now), results=me().teaching)
     answer(
         result.headline,

@@ -2,37 +2,54 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 import streamlit as st
 
+from crowdagg_core.model.project import Project
 from pages.session.store import me
 from pages.session.work import compute
-from pages.widgets import controls, show
+from pages.widgets import controls
+from pages.widgets.refusals import refusals
 
-_AT_A_CLICK = 100_000  # labels
-_QUESTIONS_AT_A_CLICK = 20
+# What is written in a second or two.
+_LABELS, _QUESTIONS, _CATEGORIES, _ANNOTATORS = 100_000, 20, 100, 500
+
+
+def _is_large(project: Project) -> bool:
+    return (
+        project.n_annotations > _LABELS
+        or len(project) > _QUESTIONS
+        or project.n_annotators > _ANNOTATORS
+        or any(len(data.categories) > _CATEGORIES for data in project.values())
+    )
 
 
 def offer(
-    title: str, file: str, make: Callable[..., bytes | str], *arguments: Any, primary: bool = False
+    title: str,
+    file: str,
+    make: Callable[..., bytes | str],
+    *arguments: Any,
+    look: Literal["primary", "secondary", "tertiary"] = "secondary",
+    is_long: bool | None = None,
 ) -> None:
-    """Small data is written at the click. Large data is prepared first, with progress."""
-    project = me().project
-    look: dict[str, Any] = {"icon": ":material/download:", "type": "primary" if primary else "secondary"}
-    content: Any = partial(make, *arguments)
-    with show.refusals():
-        many = len(project) > _QUESTIONS_AT_A_CLICK or any(len(d.categories) > 100 for d in project.values())
-        if project.n_annotations > _AT_A_CLICK or many:
+    """A quick file is written at the click. A long one is prepared first, with progress and Stop.
+
+    By default a file counts as long where the project is large.
+    """
+    content = partial(make, *arguments)
+    style: dict[str, Any] = {"icon": ":material/download:", "type": look}
+    with refusals():
+        if _is_large(me().project) if is_long is None else is_long:
             wanted = controls.kept(f"prepared {file}")["key"]
-            if st.session_state.get(wanted) != project.fingerprint:
+            if st.session_state.get(wanted) != me().project.fingerprint:
                 st.button(
                     f"Prepare: {title}",
                     f"prepare {file}",
                     on_click=st.session_state.update,
-                    args=({wanted: project.fingerprint},),
-                    **look,
+                    args=({wanted: me().project.fingerprint},),
+                    **style,
                 )
                 return
             content = partial(lambda ready: ready, compute(make, *arguments, doing=title))
-        st.download_button(title, content, file, key=f"download {file}", on_click="ignore", **look)
+        st.download_button(title, content, file, key=f"download {file}", on_click="ignore", **style)

@@ -11,6 +11,7 @@ from crowdagg_core.presentation.sections import Panel, Section
 from pages.session import drawn
 from pages.session.work import compute
 from pages.widgets import controls, focus, show
+from pages.widgets.refusals import refusals
 from pages.widgets.text import answer, literal, say
 
 Draw = Callable[[], object]
@@ -34,7 +35,7 @@ def draw(
 ) -> None:
     """The first panel, with the controls of `beside`; then the others and `more` as tabs."""
     first, *others = panels
-    with show.refusals():
+    with refusals():
         _panel(page, data, first, beside, size=1.25)
     tabs = {panel.title: panel for panel in others}
     if titles := [*tabs, *(more or {})]:

@@ -3,36 +3,27 @@
 import secrets
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from crowdagg_core.analysis.inference import Estimate
+from crowdagg_core.analysis.vote_counts import Tally
+from crowdagg_core.presentation import vote_bar
 from crowdagg_core.presentation.export.tables import column_terms, readable, to_csv
 from crowdagg_core.presentation.glossary import TERMS, Term
 from crowdagg_core.presentation.wording import MISSING, number
-from crowdagg_core.support.errors import CrowdaggError
 from pages.session.store import me
-from pages.session.work import Stopped
 from pages.widgets import focus
-from pages.widgets.text import literal, say
+from pages.widgets.files import offer
+from pages.widgets.refusals import refusals
+from pages.widgets.text import say
 
 CHART_FORM = "chart form"
 _MOST_ROWS = 2_000
 _LONGEST_TEXT = 400
-
-
-@contextmanager
-def refusals() -> Iterator[None]:
-    """If the data does not allow this part of the page, say why and go on."""
-    try:
-        yield
-    except CrowdaggError as refusal:
-        st.info(literal(refusal.message), icon=":material/info:")
-    except Stopped:
-        pass
+_CELLS_AT_A_CLICK = 500_000
 
 
 @contextmanager
@@ -94,15 +85,14 @@ def _column(term: Term) -> Any:
 
 def download(frame: pd.DataFrame, name: str, label: str = "Download this table") -> None:
     file = name.lower().replace(" ", "-") + ".csv"
-    st.download_button(
+    offer(
         label,
-        partial(to_csv, frame, me().unguarded_csv),
         file,
-        "text/csv",
-        f"download {name}",
-        on_click="ignore",
-        type="tertiary",
-        icon=":material/download:",
+        to_csv,
+        frame,
+        me().unguarded_csv,
+        look="tertiary",
+        is_long=frame.size > _CELLS_AT_A_CLICK,
     )
 
 
@@ -123,12 +113,18 @@ def table(
     cells: Any = readable(shown, terms)
     if "text" in cells and not own_columns:  # the card and the download have all of it
         cells["text"] = cells["text"].str.slice(0, _LONGEST_TEXT)
+    config = {column: _column(term) for column, term in terms.items()}
+    for column in [column for column in shown if isinstance(shown[column].iloc[0], Tally)]:
+        # A bar has no room for long or rare labels, so the words stay, at the far end.
+        title, words = terms[column].title, f"{column} in words"
+        cells[words], cells[column] = shown[column].astype(str), shown[column].map(vote_bar.vote_bar)
+        config[column] = st.column_config.ImageColumn(title, width=vote_bar.WIDTH + 18)
+        config[words] = st.column_config.Column(f"{title}, in words")
     if heat is not None:
         cells = cells.style.apply(
             lambda _: heat.reindex(index=shown.index, columns=shown.columns, fill_value=""), axis=None
         )
     with st.container(gap=None):
-        config = {column: _column(term) for column, term in terms.items()}
         options.setdefault(
             "key", f"table {name} {hash((*terms, *map(str, shown.iloc[0])))}"
         )  # or old widths stay

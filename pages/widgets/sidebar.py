@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from crowdagg_core.analysis.kinds import method_of
+from crowdagg_core.analysis.kinds import TITLES, method_of
 from crowdagg_core.io.datasets import SAMPLES
 from crowdagg_core.model.scheme import level_name
 from crowdagg_core.presentation.findings.labels import method_with_settings
@@ -47,6 +47,7 @@ def draw() -> None:
                     for entry in entries:
                         if entry.is_for(visitor.workspace):
                             link(entry.name, stretch=True)
+        _chart_form()
 
 
 def _question_picker(visitor: Visitor) -> None:
@@ -98,7 +99,11 @@ def _data_card(visitor: Visitor) -> None:
         (f"No answer: {listed(view.missing, 3)}", view.missing, {"missing": ()}),
         (f"Renamed: {listed((old for old, _ in view.renamed), 3)}", view.renamed, {"renamed": ()}),
         (f"Method: {method_with_settings(data, method_of(data))}", view.method, {"method": None}),
-        (f"Settings of {listed(dict(view.settings), 3)}", view.settings, {"settings": ()}),
+        (
+            f"Settings of {listed((TITLES.get(method, method) for method, _ in view.settings), 3)}",
+            view.settings,
+            {"settings": ()},
+        ),
         ("Undecided counts as wrong", not view.ties_split, {"ties_split": True}),
         (f"Repeats: {view.repeats}", view.repeats != "last", {"repeats": "last"}),
     ]
@@ -118,6 +123,14 @@ def _data_card(visitor: Visitor) -> None:
         elsewhere = f" on this question, {everywhere:,} in all" * (everywhere > len(view.rulings))
         say(counted(len(view.rulings), "ruling") + elsewhere, quiet=True)
     _undo_and_redo(visitor)
+    if visitor.loaded.history and not visitor.folder:
+        say(
+            "Your work is not saved on this server. To keep it, save a workspace on the Export page.",
+            quiet=True,
+        )
+
+
+def _chart_form() -> None:
     st.segmented_control(
         "Save charts as",
         ["PNG", "SVG"],
@@ -126,11 +139,6 @@ def _data_card(visitor: Visitor) -> None:
         key=CHART_FORM,
         help="Point at a chart and press its camera to save it.",
     )
-    if visitor.loaded.history and not visitor.folder:
-        say(
-            "Your work is not saved on this server. To keep it, save a workspace on the Export page.",
-            quiet=True,
-        )
 
 
 def _undo_and_redo(visitor: Visitor) -> None:
