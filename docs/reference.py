@@ -16,7 +16,9 @@ from crowdagg_core.presentation.glossary import TERMS
 PAGE = Path(__file__).with_name("reference.md")
 SAMPLES = Path(__file__).parents[1] / "sample_data"
 KINDS = {"categories": "crowd", "ratings": "ratings", "sets": "sets", "pairs": "pairs", "spans": "spans"}
-COMMANDS = ("inspect", "aggregate", "compare", "agreement", "annotators", "cluster", "items")
+COMMANDS = ("inspect", "aggregate", "compare", "agreement", "annotators", "cluster", "items", "budget")
+OF_MODELS = ("alt-test", "judges")
+OPTIONS = {"ratings": ["--scale", "ordinal"], "models": ["--models", "strong model,weak model,lazy model"]}
 KEYED_BY_DATA = ("labels",)  # their keys are the user's own
 
 
@@ -59,7 +61,7 @@ def _printed(command: str, sample: str) -> list[str]:
         command,
         str(SAMPLES / f"simulated-{sample}"),
         "--json",
-        *["--scale", "ordinal"] * (sample == "ratings"),
+        *OPTIONS.get(sample, []),
     ]
     with (
         contextlib.redirect_stdout(output),
@@ -87,13 +89,16 @@ def _parts() -> Iterator[str]:
         "An estimate, such as `intervals.alpha`, has `value`, `standard_error`, `low`, `high` and `reason`."
     )
     used = set()
-    for command in COMMANDS:
-        keys = {kind: _printed(command, sample) for kind, sample in KINDS.items()}
+    for command in (*COMMANDS, *OF_MODELS):
+        samples = {"categories": "models"} if command in OF_MODELS else KINDS
+        keys = {kind: _printed(command, sample) for kind, sample in samples.items()}
         used |= {key.rpartition(".")[2] for own in keys.values() for key in own}
         yield f"### `{command}`"
         yield "\n".join(
             f"- For {kind}: " + ", ".join(f"`{key}`" for key in own) for kind, own in keys.items() if own
         )
+    yield "### `projects`"
+    yield "A list with the keys `id`, `name`, `summary`, `rulings` and `changed`."
     yield "## Columns"
     rows = (
         f"| `{key}` | {term.title} | {term.help or ''} |"
