@@ -21,6 +21,7 @@ from crowdagg_core.support.errors import CrowdaggError
 from crowdagg_core.support.messages import Message
 
 _UNCHANGED_BESIDE_NEW = 0.9  # of the answers that come again; the rest are corrections
+_TWINS = 1.1, 4  # items per address
 _TELLING = 12  # characters
 _OF_THE_OLD_COUNTS = ("repeats", "single-label-items", "unlabelled-items", "doubt-no-overlap")
 
@@ -75,6 +76,21 @@ def with_batch(project: Project, batch: Project, name: str) -> Addition:
     columns = _item_columns(project.item_columns, batch.item_columns, ids)
     notices = (*project.notices, *map(Notice, news))
     return Addition(replace(project, answers=answers, item_columns=columns, notices=notices), tuple(news))
+
+
+def with_word_on_twins(data: Annotations) -> Annotations:
+    """Files that are read together join by id alone. Say so where their items also share addresses."""
+    if data.items.text is None:
+        return data
+    addresses = pc.extract_regex(data.items.text, r"^(?P<address>\w+://\S+)")
+    if addresses.null_count:
+        return data
+    distinct = len(addresses.field("address").unique())
+    # Many items from one address are parts of it, such as the sentences of a page.
+    if not _TWINS[0] * distinct <= data.n_items <= _TWINS[1] * distinct:
+        return data
+    notice = Notice(Message("twin-items", items=data.n_items, addresses=distinct), "warning")
+    return replace(data, notices=(notice, *data.notices))
 
 
 def _texts(project: Project) -> dict[str, str]:

@@ -81,3 +81,10 @@ def test_a_sheet_that_grows_adds_only_its_new_answers():
     )
     assert (len(after.raw.all_rows), after.raw.all_rows.batch.tolist()) == (3, [0, 0, 1])
     assert {"batch-known-answers", "batch-like-annotator"} < {note.code for note in news}
+
+
+def test_weeks_that_are_read_together_under_other_ids_get_a_warning(shared):
+    first, second = sorted((shared / "data/rounds/faces").glob("week*"))
+    warning = ca.read([first, second]).notices[0]
+    assert (warning.code, warning.values["items"], warning.values["addresses"]) == ("twin-items", 1400, 700)
+    assert "twin-items" not in [notice.code for notice in ca.read(first).notices]

@@ -23,6 +23,7 @@ from crowdagg_core.io.reading.sources import Source
 from crowdagg_core.io.reading.table import Table
 from crowdagg_core.io.workspace import Workspace, is_workspace
 from crowdagg_core.model.annotations import Annotations
+from crowdagg_core.model.batches import with_word_on_twins
 from crowdagg_core.model.project import Project
 from crowdagg_core.model.view import View, as_names
 from crowdagg_core.support.errors import CrowdaggError
@@ -140,6 +141,7 @@ def read_inputs(
         for role, given in (("gold", gold), ("annotators", annotators), ("scheme", scheme))
         if given is not None
     }
+    several_files = False
     if isinstance(source, Annotations | Project):
         reading = _reopened(Workspace(source), sides.get("gold"), options, wanted)  # type: ignore[arg-type]
     elif saved := _saved(inputs := as_inputs(source)):
@@ -152,7 +154,10 @@ def read_inputs(
         )
     else:
         reading = read_documents(inputs, sides, options, wanted, name_of(source, inputs))
+        several_files = len(inputs) > 1
     project = reading.workspace.project
+    if several_files:
+        project = _where_it_fits(project, with_word_on_twins)
     if "annotators" in sides:
         project = _where_it_fits(project, lambda data: side_tables.with_attributes(data, sides["annotators"]))
     if "scheme" in sides:

@@ -1,6 +1,6 @@
 """The words for rounds, consensus meetings and decisions that go back."""
 
-from crowdagg_core.presentation.messages.templates import Catalogue
+from crowdagg_core.presentation.messages.templates import Catalogue, Variants
 
 WORDS: Catalogue = {
     "decision-no-question": "The project has no such question.",
@@ -22,4 +22,16 @@ WORDS: Catalogue = {
     "rejection-needs-reason": "MTurk needs a reason for each rejection, which the worker will read.",
     "no-rounds": "This question has one batch and no times, so there are no rounds to compare.",
     "too-many-rounds": "The answers are in {rounds:,} batches, and up to {most} can be compared as rounds.",
+    "twin-items": Variants(
+        terminal=(
+            "The {items:,} items have only {addresses:,} different addresses, and count "
+            "apart because their ids differ. If a later file has the same items again, read the first "
+            "alone and join the other with `crowdagg add`."
+        ),
+        screen=(
+            "The {items:,} items have only {addresses:,} different addresses, and count "
+            "apart because their ids differ. If a later file has the same items again, load the first "
+            "alone and add the other under Next batch."
+        ),
+    ),
 }
