@@ -5,6 +5,7 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
+from crowdagg_core.analysis.ratings.values import places_on_scale
 from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.support.arrays import Array, Sparse
 from crowdagg_core.support.strings import shortened
@@ -17,11 +18,13 @@ class Tally(str):
 
     parts: tuple[tuple[int, str, float], ...]
     total: float
+    on_scale: tuple[tuple[float, float], ...] = ()  # of ratings: each one's place from 0 to 1, and its count
 
 
 def votes_in_words(data: Annotations, counts: Sparse, items: Array) -> pd.Series:
     """Such as 4× ‘a’, 1× ‘b’, for each item. Each is a `Tally`."""
     chosen, tallies = counts[items], np.empty(len(items), object)
+    places = places_on_scale(data).tolist() if data.kind == "rating" else None
     for place, (start, end) in enumerate(pairwise(chosen.indptr.tolist())):
         cells = sorted(
             zip((-chosen.data[start:end]).tolist(), chosen.indices[start:end].tolist(), strict=True)
@@ -30,6 +33,8 @@ def votes_in_words(data: Annotations, counts: Sparse, items: Array) -> pd.Series
         words = [f"{count:.0f}× ‘{shortened(name, 30)}’" for _, name, count in parts]
         tallies[place] = tally = Tally(", ".join(words) + ", …" * (len(cells) > _MOST_NAMED))
         tally.parts, tally.total = parts, -sum(count for count, _ in cells)
+        if places:
+            tally.on_scale = tuple((places[code], -count) for count, code in cells)
     return pd.Series(tallies, dtype=object)
 
 

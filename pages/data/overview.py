@@ -21,11 +21,10 @@ with st.container():
             link("load", "Load your own labels")
 if me().has_questions:
     st.subheader("All questions", anchor=False)
-    picture, words = st.columns(2, gap="large")
-    with words:
-        cards(compute(overview, me().project, doing="Going through the questions"))
-    with picture, refusals():
-        show.chart(alpha_by_question(compute(reliability, me().project)), "questions at a glance")
+    with refusals():
+        agreed = compute(reliability, me().project, doing="Going through the questions")
+        show.chart(alpha_by_question(agreed), "questions at a glance")
+    cards(compute(overview, me().project, doing="Going through the questions"))
     st.subheader(literal(f"The question '{shortened(data.question)}'"), anchor=False)
 with refusals(), st.container(horizontal=True):
     for term, title, estimate in compute(glance.headline_figures, data, doing="Measuring agreement"):

@@ -118,7 +118,9 @@ def table(
         # A bar has no room for long or rare labels, so the words stay, at the far end.
         title, words = terms[column].title, f"{column} in words"
         cells[words], cells[column] = shown[column].astype(str), shown[column].map(vote_bar.vote_bar)
-        config[column] = st.column_config.ImageColumn(title, width=vote_bar.WIDTH + 18)
+        config[column] = st.column_config.ImageColumn(
+            title + ", low to high" * bool(shown[column].iloc[0].on_scale), width=vote_bar.WIDTH + 18
+        )
         config[words] = st.column_config.Column(f"{title}, in words")
     if heat is not None:
         cells = cells.style.apply(

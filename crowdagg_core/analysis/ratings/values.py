@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from crowdagg_core.analysis.agreement.distances import declared_labels
 from crowdagg_core.model.annotations import Annotations, derived
 from crowdagg_core.model.scales import FEW_POINTS
 from crowdagg_core.support.arrays import Array, ratio
@@ -53,3 +54,10 @@ def others_mean(data: Annotations) -> Array:
 def gold_values(data: Annotations) -> Array:
     """Each item's gold to score on, or NaN."""
     return points(data)[data.scoring_gold]
+
+
+def places_on_scale(data: Annotations) -> Array:
+    """Each label's place, from 0 for the lowest on offer to 1 for the highest."""
+    value = points(data)
+    offered = value[np.flatnonzero(declared_labels(data))]
+    return ratio(value - offered.min(), np.full(len(value), np.ptp(offered)), 0.5)

@@ -8,11 +8,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from crowdagg_core.analysis.agreement.distances import declared_labels
-from crowdagg_core.analysis.ratings.values import points
+from crowdagg_core.analysis.ratings.values import places_on_scale, points
 from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.model.categories import EMPTY_SET, OPTION_A, OPTION_B
 from crowdagg_core.model.project import ItemColumns
-from crowdagg_core.support.arrays import ratio
 
 
 @dataclass(frozen=True)
@@ -70,8 +69,6 @@ def _on_the_scale(data: Annotations, labels: list[str]) -> tuple[dict[str, float
     known, value = data.categories, points(data)
     offered = np.flatnonzero(declared_labels(data))
     low, high = offered[value[offered].argmin()], offered[value[offered].argmax()]
-    places = {
-        label: float(ratio(value[known.codes[label]] - value[low], value[high] - value[low], 0.5))
-        for label in labels
-    }
+    place = places_on_scale(data)
+    places = {label: float(place[known.codes[label]]) for label in labels}
     return places, (known.names[low], known.names[high])

@@ -35,6 +35,8 @@ from crowdagg_core.support.version import __version__
 MOST_LISTED = 2_000
 _REPORTED = ("agreement", "aggregators", "confusions", "rankings", "budget")
 
+_MOST_RANKED = 40  # annotators in the chart
+
 
 def title_of(column: str) -> str:
     known = term(column)
@@ -175,7 +177,10 @@ class InPanels:
 
     def standings(self, data: Annotations) -> Section:
         result = rank(data)
-        table = charts.spread_out(result.table[result.table["checked"] > 0], 40)
+        checked = result.table[result.table["checked"] > 0]
+        flagged_first = checked[checked["flags"] != ""].tail(_MOST_RANKED // 2)  # the sentence speaks of them
+        rest = charts.spread_out(checked.drop(flagged_first.index), _MOST_RANKED - len(flagged_first))
+        table = checked[checked.index.isin([*flagged_first.index, *rest.index])]
         section = Section("", self.ranking_in_words(result))
         if len(table):
             flagged = [style.RED if flags else style.BLUE for flags in table["flags"]]

@@ -168,8 +168,11 @@ WORDS: Catalogue = {
     "no-shared-spans": "no two annotators read the same text, or they marked nothing",
     "decision-not-spans": "Spans are ruled on the Items page.",
     "size-of-tags": "a model of {labels:#label} over all tokens",
-    "span-gold-chose": "The gold chose: {method}.",
-    "span-gold-chose-above": "The gold chose: {method}, above {threshold:g}.",
+    "span-gold-chose": "Going by the gold, guided combines the spans this way: {method}.",
+    "span-gold-chose-above": (
+        "Going by the gold, guided combines the spans this way: {method}. It keeps those with a "
+        "confidence above {threshold:g}."
+    ),
     "span-long": "Marks {characters:.1f} characters more than {reference} where they overlap.",
     "span-short": "Marks {characters:.1f} characters fewer than {reference} where they overlap.",
     "span-far": "Has a span F1 of {own:.0%}, where the usual annotator has {usual:.0%}.",
