@@ -1,27 +1,24 @@
 """The commands: each reads, calls one analysis and prints."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Annotated, Any
 
-import pandas as pd
 import typer
 
 import crowdagg_core as ca
-from crowdagg_core.analysis.aggregation import METHODS, Aggregation, method_named
-from crowdagg_core.analysis.kinds import TITLES, method_of
-from crowdagg_core.analysis.label_counts import label_counts
+from crowdagg_core.analysis.kinds import TITLES
 from crowdagg_core.analysis.ratings.scoring import by_raters
 from crowdagg_core.cli import launcher
+from crowdagg_core.cli.aggregating import show_labels
 from crowdagg_core.cli.agreement import Extras, show_agreement
 from crowdagg_core.cli.inputs import Inputs, names, with_inputs
+from crowdagg_core.cli.inspecting import show_reading
 from crowdagg_core.cli.judges import show_judges
 from crowdagg_core.cli.launcher import Storage
 from crowdagg_core.cli.output import Output
 from crowdagg_core.cli.projects import show_projects
 from crowdagg_core.io.reading import ReadOptions
 from crowdagg_core.io.reading.adding import add_files
-from crowdagg_core.presentation.export.spans import spans_file
 from crowdagg_core.presentation.export.tables import merges_shown
 from crowdagg_core.presentation.findings import verdicts
 from crowdagg_core.presentation.findings.budget import budget_in_words
@@ -111,26 +108,7 @@ def inspect(
         str | None, typer.Option(metavar="FILE", help="Write the reading plan as JSON.")
     ] = None,
 ) -> None:
-    if save_plan:
-        if given.plan is None:
-            raise CrowdaggError(Message("no-plan"))
-        check_writable(save_plan, given.files)
-        replace(given.output, path=save_plan).write(given.plan.to_json().encode())
-    found = {name: _inspected(data) for name, data in given.project.items()}
-    if given.several:
-        entries = [{"question": name, "kind": given.project[name].kind, **own} for name, own in found.items()]
-        keys = ["question", "kind", "items", "annotators", "annotations", "gold_items"]
-        table = pd.DataFrame(entries)[keys].assign(distinct_labels=[len(f["labels"]) for f in found.values()])
-        payload = {
-            "questions": entries,
-            "notices": [notice.text for notice in given.project.notices],
-        }
-        lead = f"{given.project.title} ({given.project.first.format}): {given.project.summary}."
-        return given.output.show(payload, lead, table, table=table)
-    data = given.data
-    table = pd.DataFrame(found[data.question]["labels"].items(), columns=["label", "count"])
-    lead = f"{data.title} ({data.format}): {data.summary}."
-    given.output.show(found[data.question], lead, table.head(100), table=table)
+    show_reading(given, save_plan)
 
 
 @command("add")
@@ -152,20 +130,6 @@ def add(
         after.save(workspace)
 
 
-def _inspected(data: ca.Annotations) -> dict[str, Any]:
-
-    return {
-        "format": data.format,
-        "items": data.n_items,
-        "annotators": data.n_annotators,
-        "annotations": data.n_annotations,
-        "gold_items": data.n_gold,
-        "labels": label_counts(data),
-        **({"spans": sum(label_counts(data).values())} if data.kind == "span" else {}),
-        "notices": [notice.text for notice in data.notices],
-    }
-
-
 @command("aggregate")
 @with_inputs
 def aggregate(
@@ -185,47 +149,7 @@ def aggregate(
         str | None, typer.Option("--as", metavar="FORM", help="For spans: jsonl, bio or label-studio.")
     ] = None,
 ) -> None:
-    try:
-        values = {
-            name.replace("-", "_"): float(value)
-            for name, value in (pair.split("=") for pair in names(settings))
-        }
-    except ValueError:
-        raise CrowdaggError("--settings takes name=number, such as tolerance=0.") from None
-    if given.several and not soft:
-        final = ca.aggregate(given.project, method, seed=given.seed, **_checked(method, values))
-        given.output.notices(
-            Message("not-in-wide-table", question=q)
-            for q, own in final.results.items()
-            if own.per_item is None
-        )
-        given.output.notices(f"{name}: {_method_note(result)}" for name, result in final.results.items())
-        return given.output.show(labels := final.labels, table=labels)
-    chosen = method or method_of(given.data)
-    result = ca.aggregate(given.data, chosen, seed=given.seed, **_checked(chosen, values))
-    given.output.notices([_method_note(result)])
-    given.output.notices([Message("no-soft-spans")] * (soft and given.data.kind == "span"))
-    if form:
-        return given.output.write(spans_file(given.data, form, result))
-    given.output.notices(
-        [Message("soft-shares")] * (soft and given.data.kind == "rating" and chosen not in METHODS)
-    )
-    table = result.soft_labels if soft else result.labels
-    given.output.show(table, table=table)
-
-
-def _checked(method: str | None, settings: dict[str, float]) -> dict[str, float]:
-    if settings and method is None:
-        raise CrowdaggError("With several questions, --settings needs --method.")
-    return method_named(method).checked(settings) if method in METHODS and settings else settings
-
-
-def _method_note(result: Any) -> str:
-    state = "" if result.converged else " It stopped before it converged."
-    counts = f"Undecided: {result.undecided:,} of {result.data.n_items:,} items.{state}"
-    return " ".join(
-        [f"Method: {result.method}.", *[counts] * isinstance(result, Aggregation), *result.notices]
-    )
+    show_labels(given, method, settings, form, soft=soft)
 
 
 @command("compare")

@@ -9,9 +9,8 @@ from crowdagg_core.analysis.agreement.summary import standing
 from crowdagg_core.analysis.by_kind import compare, rank, reliability, review_queue
 from crowdagg_core.analysis.clustering import cluster
 from crowdagg_core.analysis.clustering.agglomeration import DRAWN, RESAMPLES
-from crowdagg_core.analysis.inference import SIGNIFICANCE
 from crowdagg_core.analysis.kinds import TITLES, kind_of, method_of
-from crowdagg_core.analysis.results import FOLDS, MethodScores, Standings
+from crowdagg_core.analysis.results import FOLDS, MethodScores
 from crowdagg_core.analysis.rounds.periods import has_rounds
 from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.model.scales import scale_title
@@ -23,11 +22,11 @@ from crowdagg_core.presentation.findings.checks import Check
 from crowdagg_core.presentation.findings.finding import GOOD, NOTE, WARNING, Action, Finding
 from crowdagg_core.presentation.findings.judges import findings_on_models
 from crowdagg_core.presentation.findings.rounds import findings_on_rounds
-from crowdagg_core.presentation.glossary import term
 from crowdagg_core.presentation.judges import judges_for_report
+from crowdagg_core.presentation.kinds import leads
 from crowdagg_core.presentation.kinds.protocol import Lead
 from crowdagg_core.presentation.sections import Choice, Panel, Part, Section
-from crowdagg_core.presentation.wording import counted, listed, number, p_value, percent, with_interval
+from crowdagg_core.presentation.wording import counted, listed, percent
 from crowdagg_core.support import progress
 from crowdagg_core.support.strings import shortened
 from crowdagg_core.support.version import __version__
@@ -36,11 +35,6 @@ MOST_LISTED = 2_000
 _REPORTED = ("agreement", "aggregators", "confusions", "rankings", "budget")
 
 _MOST_RANKED = 40  # annotators in the chart
-
-
-def title_of(column: str) -> str:
-    known = term(column)
-    return known.title if known else column
 
 
 def annotator_choice(data: Annotations) -> Choice:
@@ -80,78 +74,10 @@ class InPanels:
         return verdicts.agreement_in_words(result)
 
     def scores_in_words(self, result: Any) -> Lead:
-        if not isinstance(result, MethodScores):
-            in_use = kind_of(result.data).way(result.data, method_of(result.data)).title
-            return (
-                "These methods take the answers as categories, so only exact matches count.",
-                f"The method in use is {in_use}.",
-            )
-        data, rows = result.data, result.table.set_index("method")
-        in_use, measure = method_of(data), result.measure
-        way = kind_of(data).way(data, in_use)
-        if not result.scored or result.best is None:
-            return (
-                f"The method in use is {way.title}.",
-                f"{way.summary} Without gold, no method can be shown to be better than another.",
-            )
-
-        def figure(method: str) -> str:
-            return with_interval(*rows.loc[method, [measure, f"{measure}_low", f"{measure}_high"]])
-
-        shown = in_use if in_use in rows.index else result.best
-        evidence = [
-            f"On {counted(result.scored, *self.units)}, {TITLES[shown]} has {title_of(measure)} "
-            f"{figure(shown)}."
-        ]
-        if shown != result.baseline and result.baseline in rows.index:
-            p = rows.loc[shown, "p_against_baseline"]
-            real = (
-                f"a real difference ({p_value(p)})" if p < SIGNIFICANCE else "a difference that may be chance"
-            )
-            same = number(rows.loc[result.baseline, measure]) == number(rows.loc[shown, measure])
-            evidence.append(
-                f"{TITLES[result.baseline]} has "
-                + ("the same." if same else f"{number(rows.loc[result.baseline, measure])}, {real}.")
-            )
-        if in_use in rows.index and not rows.loc[in_use, "like_best"]:
-            evidence.append(f"{TITLES[result.best]} has {figure(result.best)}.")
-            return f"{TITLES[result.best]} does better than {way.title}, the method in use.", " ".join(
-                evidence
-            )
-        unbeaten = ", and no other is shown to do better" * (in_use in rows.index and len(rows) > 1)
-        return f"The method in use is {way.title}{unbeaten}.", " ".join(evidence)
+        return leads.scores_in_words(result, self.units)
 
     def ranking_in_words(self, result: Any) -> Lead:
-        if not isinstance(result, Standings):
-            headline, evidence = verdicts.ranking_in_words(result)
-            return headline, f"{evidence} Only exact matches count."
-        table = result.table[result.table["checked"] > 0]
-        if table.empty:
-            return (
-                "The annotators cannot be ranked.",
-                "Nobody's answers can be checked against gold or a colleague.",
-            )
-        if len(result.table) == 2 and result.reference != "gold":
-            return (
-                "Neither annotator can be ranked first.",
-                "Each is equally far from the other. Only gold or a third annotator can tell who is right.",
-            )
-        flagged = result.flags["annotator"].nunique()
-        verdict = (
-            f"{counted(flagged, 'annotator is', 'annotators are')} flagged"
-            if flagged
-            else "nobody is flagged"
-        )
-        evidence = (
-            f"Quality is {self.quality_is}. Against {result.reference}, it runs from "
-            f"{percent(table['quality'].min())} to {percent(table['quality'].max())}."
-        )
-        if result.reference != "gold" and result.data.has_gold:
-            evidence += " The gold covers under half of the answers, so it is not used here."
-        first, second = table.iloc[0], table.iloc[min(1, len(table) - 1)]
-        if len(table) > 1 and first["quality_low"] <= second["quality_high"]:
-            return f"Nobody is clearly the best; {verdict}.", evidence
-        return f"'{shortened(first['annotator'])}' ranks first of {len(result.table):,}; {verdict}.", evidence
+        return leads.ranking_in_words(result, self.quality_is)
 
     def scores(self, data: Annotations) -> Section:
         result = compare(data)
@@ -160,7 +86,7 @@ class InPanels:
         if result.scored:
             ends = table[[measure, f"{measure}_low", f"{measure}_high"]]
             better = "lower" if measure in ("rmse", "mae") else "higher"
-            axis = f"{title_of(measure)} against gold, with 95% interval ({better} is better)"
+            axis = f"{leads.title_of(measure)} against gold, with 95% interval ({better} is better)"
             section.figures.append(charts.intervals(table["method"].map(TITLES), ends, axis))
         if result.scored and "guided" in set(table["method"]):
             section.notes += (

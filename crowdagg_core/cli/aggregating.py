@@ -1,0 +1,57 @@
+"""What `crowdagg aggregate` prints."""
+
+from typing import Any
+
+import crowdagg_core as ca
+from crowdagg_core.analysis.aggregation import METHODS, Aggregation, method_named
+from crowdagg_core.analysis.kinds import method_of
+from crowdagg_core.cli.inputs import Inputs, names
+from crowdagg_core.presentation.export.spans import spans_file
+from crowdagg_core.support.errors import CrowdaggError
+from crowdagg_core.support.messages import Message
+
+
+def show_labels(
+    given: Inputs, method: str | None, settings: str | None, form: str | None, *, soft: bool
+) -> None:
+    try:
+        values = {
+            name.replace("-", "_"): float(value)
+            for name, value in (pair.split("=") for pair in names(settings))
+        }
+    except ValueError:
+        raise CrowdaggError("--settings takes name=number, such as tolerance=0.") from None
+    if given.several and not soft:
+        final = ca.aggregate(given.project, method, seed=given.seed, **_checked(method, values))
+        given.output.notices(
+            Message("not-in-wide-table", question=q)
+            for q, own in final.results.items()
+            if own.per_item is None
+        )
+        given.output.notices(f"{name}: {_method_note(result)}" for name, result in final.results.items())
+        return given.output.show(labels := final.labels, table=labels)
+    chosen = method or method_of(given.data)
+    result = ca.aggregate(given.data, chosen, seed=given.seed, **_checked(chosen, values))
+    given.output.notices([_method_note(result)])
+    given.output.notices([Message("no-soft-spans")] * (soft and given.data.kind == "span"))
+    if form:
+        return given.output.write(spans_file(given.data, form, result))
+    given.output.notices(
+        [Message("soft-shares")] * (soft and given.data.kind == "rating" and chosen not in METHODS)
+    )
+    table = result.soft_labels if soft else result.labels
+    given.output.show(table, table=table)
+
+
+def _checked(method: str | None, settings: dict[str, float]) -> dict[str, float]:
+    if settings and method is None:
+        raise CrowdaggError("With several questions, --settings needs --method.")
+    return method_named(method).checked(settings) if method in METHODS and settings else settings
+
+
+def _method_note(result: Any) -> str:
+    state = "" if result.converged else " It stopped before it converged."
+    counts = f"Undecided: {result.undecided:,} of {result.data.n_items:,} items.{state}"
+    return " ".join(
+        [f"Method: {result.method}.", *[counts] * isinstance(result, Aggregation), *result.notices]
+    )
