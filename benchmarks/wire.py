@@ -21,9 +21,12 @@ class Client:
             stream, additional_headers={"Cookie": cookies}, max_size=None, ping_interval=None, proxy=None
         )
         self.session, self.elements = "", list[Any]()
+        self.received = 0  # bytes
 
     def _receive(self) -> Any:
-        return ForwardMsg.FromString(self.socket.recv(timeout=600))
+        message = self.socket.recv(timeout=600)
+        self.received += len(message)
+        return ForwardMsg.FromString(message)
 
     def ask(self, page: str, *widgets: dict[str, Any]) -> None:
         request: Any = {

@@ -1,6 +1,7 @@
 """Scores against gold, and the labels-per-item study."""
 
-from crowdagg_core.analysis.evaluation.budget_study import Budget, budget
+from crowdagg_core.analysis.evaluation.budget_result import Budget
+from crowdagg_core.analysis.evaluation.budget_study import budget
 from crowdagg_core.analysis.evaluation.comparison import (
     Comparison,
     available_methods,

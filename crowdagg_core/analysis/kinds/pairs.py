@@ -5,18 +5,15 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from crowdagg_core.analysis.agreement import Reliability
 from crowdagg_core.analysis.kinds.once_categories import CATEGORIES
+from crowdagg_core.analysis.kinds.own_methods import OwnMethods
 from crowdagg_core.analysis.pairs import annotators, ranking
 from crowdagg_core.analysis.results import (
     Combined,
     MethodScores,
-    Standings,
     Way,
-    against_people,
-    quality_columns,
 )
 from crowdagg_core.analysis.review.queue import DOUBTFUL, Queue, queue_by
 from crowdagg_core.model.annotations import Annotations
@@ -26,9 +23,10 @@ from crowdagg_core.support.errors import CrowdaggError
 from crowdagg_core.support.messages import Message
 
 
-class Pairs:
+class Pairs(OwnMethods):
     id = "pair"
     ways = ranking.WAYS
+    describe_annotators = staticmethod(annotators.describe_annotators)
     plain_agreement = CATEGORIES.plain_agreement
     pair_agreement = CATEGORIES.pair_agreement
 
@@ -58,17 +56,7 @@ class Pairs:
     def score(
         self, data: Annotations, methods: Sequence[str] | None, *, seed: int, settings: Any
     ) -> MethodScores:
-        for method in methods or ():
-            self.way(data, method)
-        return ranking.score_methods(data, list(methods or self.methods(data)))
-
-    def quality(self, data: Annotations) -> pd.DataFrame:
-        return quality_columns(self.rank(data, "quality"))
-
-    def rank(self, data: Annotations, by: str) -> Standings:
-        if by != "quality":
-            raise CrowdaggError(Message("unknown-criterion", by=by, known=["quality"]))
-        return against_people(data, annotators.describe_annotators)
+        return ranking.score_methods(data, self.checked(data, methods))
 
     def doubt(self, data: Annotations, methods: Sequence[str] | None, *, seed: int) -> Queue:
         """Doubt is the share of the answers that differ from the commonest."""

@@ -4,16 +4,13 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from crowdagg_core.analysis.inference import Estimate
+from crowdagg_core.analysis.kinds.own_methods import OwnMethods
 from crowdagg_core.analysis.results import (
     Combined,
     MethodScores,
-    Standings,
     Way,
-    against_people,
-    quality_columns,
 )
 from crowdagg_core.analysis.review.queue import Queue, queue_by
 from crowdagg_core.analysis.spans import agreement, annotators, combining
@@ -24,9 +21,10 @@ from crowdagg_core.support.errors import CrowdaggError
 from crowdagg_core.support.messages import Message
 
 
-class Spans:
+class Spans(OwnMethods):
     id = "span"
     ways = combining.WAYS
+    describe_annotators = staticmethod(annotators.describe_annotators)
 
     def agreement(self, data: Annotations, *, weights: str = "quadratic") -> agreement.SpanAgreement:
         return agreement.agreement(data)
@@ -66,17 +64,7 @@ class Spans:
     def score(
         self, data: Annotations, methods: Sequence[str] | None, *, seed: int, settings: Any
     ) -> MethodScores:
-        for method in methods or ():
-            self.way(data, method)
-        return combining.score_methods(data, list(methods or self.methods(data)), seed)
-
-    def quality(self, data: Annotations) -> pd.DataFrame:
-        return quality_columns(self.rank(data, "quality"))
-
-    def rank(self, data: Annotations, by: str) -> Standings:
-        if by != "quality":
-            raise CrowdaggError(Message("unknown-criterion", by=by, known=["quality"]))
-        return against_people(data, annotators.describe_annotators)
+        return combining.score_methods(data, self.checked(data, methods), seed)
 
     def doubt(self, data: Annotations, methods: Sequence[str] | None, *, seed: int) -> Queue:
         """Doubt is 1 − the text's span F1."""
