@@ -7,7 +7,7 @@ from starlette.middleware import Middleware
 
 from pages.session.cookie import VisitorCookie
 from pages.session.drawn import drawing
-from pages.session.server import keep_to_this_machine
+from pages.session.server import QuietWhenCutOff, keep_to_this_machine
 from pages.widgets import sidebar
 from pages.widgets.navigation import PAGES
 from pages.widgets.refusals import refusals
@@ -30,4 +30,4 @@ if __name__ == "__main__":
 else:
     keep_to_this_machine()
     # With a callable, Streamlit leaves the pages folder alone, so deep links work from the first request.
-    app = st.App(main, middleware=[Middleware(VisitorCookie)])
+    app = st.App(main, middleware=[Middleware(QuietWhenCutOff), Middleware(VisitorCookie)])
