@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
+from crowdagg_core.analysis.aggregation.running import FOLDS
 from crowdagg_core.analysis.inference import SIGNIFICANCE, Z95, Estimate, holm, unseen_share
 from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.model.building import each_against_people, mixes_models_with_people
@@ -16,7 +17,6 @@ from crowdagg_core.support.arrays import Array, ratio
 from crowdagg_core.support.messages import Message
 
 PRIOR_ANSWERS = 10  # a quality score is pulled toward the crowd's by so many answers' worth
-FOLDS = 5
 
 
 @dataclass(frozen=True)

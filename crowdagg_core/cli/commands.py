@@ -267,7 +267,7 @@ def budget(
         return given.output.show(
             table.assign(method="mean", **dict.fromkeys(_RELEASED_BUDGET)), table, table=table
         )
-    if given.data.kind in ("pair", "span"):
+    if not given.data.has_plain_answers:
         raise CrowdaggError(Message("no-budget"))
     given.note_exact_matches()
     study = ca.budget(

@@ -87,7 +87,7 @@ class Inputs:
         return self.project.first
 
     def note_exact_matches(self) -> None:
-        if self.data.kind in ("pair", "span"):
+        if not self.data.has_plain_answers:
             raise CrowdaggError(Message("choice-of-other-kind", kind=self.data.kind))
         if self.data.kind != "category":
             self.output.notices([Message("exact-matches")])

@@ -109,6 +109,10 @@ class Items(_Columns):
     def rulings(self) -> Array:
         return np.full(len(self), -1, np.int32) if self.ruling is None else self.ruling
 
+    def recoded(self, codes: Array) -> "Items":
+        """With each label of gold and rulings replaced by its entry in `codes`."""
+        return self.with_labels(codes[self.given_gold], codes[self.rulings])
+
     def with_labels(self, given_gold: Array, rulings: Array) -> "Items":
         """The same items with other gold and rulings."""
         source = np.select([given_gold >= 0, rulings >= 0], [self.gold_source, FROM_RULING], 0)
@@ -357,6 +361,11 @@ class Annotations:
     @property
     def is_small_team(self) -> bool:
         return self.n_annotators <= SMALL_TEAM
+
+    @property
+    def has_plain_answers(self) -> bool:
+        """Whether each answer is a label, a rating or a set of labels, and no choice in a pair or spans."""
+        return self.kind not in ("pair", "span")
 
     @property
     def is_categorical(self) -> bool:

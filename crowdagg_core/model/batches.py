@@ -21,9 +21,9 @@ from crowdagg_core.support.errors import CrowdaggError
 from crowdagg_core.support.messages import Message
 
 _UNCHANGED_BESIDE_NEW = 0.9  # of the answers that come again; the rest are corrections
-_TWINS = 1.1, 4  # items per address
+_TWINS = 1.1  # items per address
 _TELLING = 12  # characters
-_OF_THE_OLD_COUNTS = ("repeats", "single-label-items", "unlabelled-items", "doubt-no-overlap")
+_OF_THE_OLD_COUNTS = ("repeats", "single-label-items", "unlabelled-items", "doubt-no-overlap", "twin-items")
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +78,7 @@ def with_batch(project: Project, batch: Project, name: str) -> Addition:
     return Addition(replace(project, answers=answers, item_columns=columns, notices=notices), tuple(news))
 
 
-def with_word_on_twins(data: Annotations) -> Annotations:
+def with_word_on_twins(data: Annotations, files: int) -> Annotations:
     """Files that are read together join by id alone. Say so where their items also share addresses."""
     if data.items.text is None:
         return data
@@ -86,8 +86,8 @@ def with_word_on_twins(data: Annotations) -> Annotations:
     if addresses.null_count:
         return data
     distinct = len(addresses.field("address").unique())
-    # Many items from one address are parts of it, such as the sentences of a page.
-    if not _TWINS[0] * distinct <= data.n_items <= _TWINS[1] * distinct:
+    # More items than files from one address are parts of it, such as the sentences of a page.
+    if not _TWINS * distinct <= data.n_items <= files * distinct:
         return data
     notice = Notice(Message("twin-items", items=data.n_items, addresses=distinct), "warning")
     return replace(data, notices=(notice, *data.notices))
@@ -179,7 +179,7 @@ def _joined(
         old.categories, names=names, are_sets=old.categories.are_sets or new.categories.are_sets
     )
     old_label, new_label = (_codes(own, categories.codes) for own in (old.categories.names, labels))
-    items, place, conflicts = _items(_relabelled(old.all_items, old_label), _relabelled(new_items, new_label))
+    items, place, conflicts = _items(old.all_items.recoded(old_label), new_items.recoded(new_label))
 
     annotators = _annotators(old.annotators, new.annotators)
     old_batches, new_batches = old.batches or (old.name,), new.batches or (name,)
@@ -259,10 +259,6 @@ def _codes(names: Sequence[str], codes: Mapping[str, int]) -> Array:
 
 def _in_batches(rows: Rows, codes: Array) -> Rows:
     return replace(rows, batch=codes[np.zeros(len(rows), int) if rows.batch is None else rows.batch])
-
-
-def _relabelled(items: Items, codes: Array) -> Items:
-    return items.with_labels(codes[items.given_gold], codes[items.rulings])
 
 
 def _items(old: Items, new: Items) -> tuple[Items, Array, int]:

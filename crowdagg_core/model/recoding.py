@@ -31,7 +31,7 @@ def recode(
         return rows.take(rows.label >= 0) if None in names else rows
 
     def of_items(items: Items) -> Items:
-        return items.with_labels(codes[items.given_gold], codes[items.rulings])
+        return items.recoded(codes)
 
     changed = replace(
         data,

@@ -56,7 +56,7 @@ def unruled(raw: Annotations, view: "View") -> Unruled:
     scale = raw.scale if isinstance(view.scale, UnsaidScale) and lens == Lens() else str(view.scale)
     if view.kind in ("pair", "span") and view.kind != raw.kind:
         raise CrowdaggError(Message("kind-of-the-files", kind=view.kind))
-    if raw.kind in ("pair", "span") and (
+    if not raw.has_plain_answers and (
         scale != "nominal"
         or view.kind not in (None, raw.kind)
         or view.gaps_as_category

@@ -33,8 +33,7 @@ def annotators_at_a_glance(data: Annotations) -> Figure | None:
     ranking = rank(data)
     if not ranking.table["checked"].any():
         return None
-    figure = annotators.quality(ranking)
-    return _at_most(figure, max(420, 80 + 14 * len(figure.layout.yaxis.ticktext or ())))
+    return _at_most(annotators.quality(ranking), 420)
 
 
 def evidence_chart(data: Annotations, topic: str) -> Figure | None:
@@ -57,13 +56,18 @@ def _lead_of(page: str, data: Annotations) -> Section | None:
 
 
 def _at_most(figure: Figure | None, height: int) -> Figure | None:
-    return figure and figure.update_layout(height=min(figure.layout.height, height))
+    """But high enough for the names of its rows."""
+    return figure and figure.update_layout(
+        height=min(figure.layout.height, max(height, 80 + 14 * _rows(figure)))
+    )
+
+
+def _rows(figure: Figure) -> int:
+    return len(figure.layout.yaxis.ticktext or ())
 
 
 def _small(figure: Figure | None) -> Figure | None:
-    """None where it has so many rows that their names would overlap."""
-    rows = len(figure.layout.yaxis.ticktext or ()) if figure else 0
-    return _at_most(figure, max(_SMALL, 80 + 14 * rows)) if rows <= _MOST_ROWS else None
+    return _at_most(figure, _SMALL) if figure and _rows(figure) <= _MOST_ROWS else None
 
 
 def _estimates(metrics: Sequence[tuple[str, str, Estimate]]) -> Figure:
@@ -100,7 +104,7 @@ def _pairs(data: Annotations) -> Figure | None:
     return agreement.pair_map(pairwise(data)) if data.n_annotators <= _MOST_ROWS else None
 
 
-def _collisions(data: Annotations) -> Figure:
+def _collisions(data: Annotations) -> Figure | None:
     pooled = confusions(data).pooled
     return agreement.confusion_map(pooled, ("", ""), narrow=True) if len(pooled.rows) <= 8 else None
 

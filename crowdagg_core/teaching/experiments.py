@@ -151,8 +151,7 @@ def expert(misread: float = 0.3, seed: int = 0) -> Experiment:
     best = own["gold_accuracy"] > rest["gold_accuracy"].max()
     takeaway = (
         f"The expert, {name}, ranks {own['rank']} of {len(table)} by agreement with the others, "
-        "and is right on "
-        f"{percent(own['gold_accuracy'])} of the items; "
+        f"and is right on {percent(own['gold_accuracy'])} of the items; "
         f"the others average {percent(rest['gold_accuracy'].mean())}."
     )
     if holds := bool(outlier and best):

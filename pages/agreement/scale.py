@@ -27,7 +27,7 @@ _MEANINGS = {
 def scale_button(data: Annotations) -> None:
     if data.kind == "span":
         st.toggle("Forgive spaces and punctuation at the edges of spans", **controls.bound("forgive_edges"))
-    if data.kind in ("pair", "span"):
+    if not data.has_plain_answers:
         return
     with st.popover(f"Scale: {headline_scale(data)}", icon=":material/straighten:"), st.container(width=420):
         scale_form()

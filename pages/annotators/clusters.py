@@ -13,6 +13,8 @@ from pages.widgets import controls, focus, page, show
 from pages.widgets.refusals import refusals
 from pages.widgets.text import answer, say
 
+_RULES_OF_ANY_KIND = {"union": "Agreement of the union", "between": "Agreement between the two"}
+
 data = page.begin("clusters")
 lead = st.container()
 with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -23,9 +25,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         list(RULES),
         default="union",
         required=True,
-        format_func=lambda own: (
-            RULES[own] if data.kind == "category" else RULES[own].replace("κ", "Agreement")
-        ),
+        format_func=(RULES if data.kind == "category" else _RULES_OF_ANY_KIND).__getitem__,
         help=help,
         **controls.kept("rule"),
     )

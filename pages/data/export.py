@@ -34,7 +34,7 @@ def all_questions() -> None:
         show.notes(
             Message("not-in-wide-table", question=q)
             for q, own in visitor.project.items()
-            if own.kind in ("pair", "span")
+            if not own.has_plain_answers
         )
         with st.container(horizontal=True):
             for suffix, program in (("csv", "CSV"), ("xlsx", "Excel")):
@@ -78,7 +78,7 @@ def one_question() -> None:
                 for form, (title, file, _) in spans.FORMS.items() if data.kind == "span" else ():
                     offer(title, file, spans.spans_file, data, form)
                 for table, title in EXPORTS.items():
-                    if table == "soft-labels" and data.kind in ("pair", "span"):
+                    if table == "soft-labels" and not data.has_plain_answers:
                         continue
                     offer(
                         title,

@@ -81,7 +81,7 @@ with show.tab(
         "Preview and audit",
         "Gold and attributes",
         "Choices",
-        *["Levels"] * (data.kind not in ("pair", "span")),
+        *["Levels"] * (data.has_plain_answers),
     ],
 ) as tab:
     if tab == "Preview and audit":

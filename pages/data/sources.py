@@ -26,10 +26,9 @@ def files() -> None:
             "Its files keep their paths.", "folder", loading.receive_folder, accept_multiple_files="directory"
         )
     say(
-        "Spans from brat, INCEpTION and CoNLL. Spreadsheets (CSV, TSV, xlsx, xls, ods), JSON, "
-        "Parquet, zip and saved workspaces. "
-        "Exports of Label Studio, MTurk, "
-        "Prodigy, Argilla, doccano, Toloka, Appen, Zooniverse, Google Forms and Qualtrics go in as they are.",
+        "Spreadsheets (CSV, TSV, xlsx, xls, ods), JSON, Parquet, zip and saved workspaces go in as they are. "
+        "So do exports of Label Studio, MTurk, Prodigy, Argilla, doccano, Toloka, Appen, Zooniverse, "
+        "Google Forms and Qualtrics, and spans from brat, INCEpTION and CoNLL.",
         quiet=True,
     )
 
@@ -41,8 +40,6 @@ def paste() -> None:
             "Copy cells from a spreadsheet, with their header, and paste them here",
             height=160,
             placeholder=example,
-            key="pasted",
-            persist_state="session",
         )
         if st.form_submit_button("Read these cells", type="primary"):
             loading.receive_files((Source("pasted-cells.txt", cells.encode()),))

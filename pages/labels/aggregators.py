@@ -1,6 +1,7 @@
 import streamlit as st
 
 from crowdagg_core import compare
+from crowdagg_core.analysis.aggregation.methods import member_title
 from crowdagg_core.analysis.evaluation import (
     Comparison,
     available_methods,
@@ -158,10 +159,7 @@ with show.tab(
             say(
                 "Its models: "
                 + listed(
-                    (
-                        f"{title(name.removeprefix('smoothed '))} {percent(weight, 0)}"
-                        for name, weight in chosen.mixture.items()
-                    ),
+                    (f"{member_title(name)} {percent(weight, 0)}" for name, weight in chosen.mixture.items()),
                     8,
                 )
                 + "."

@@ -10,6 +10,7 @@ from crowdagg_core.analysis.review.cards import Card, card_of
 from crowdagg_core.analysis.review.listing import next_unruled, with_rulings
 from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.model.rulings import Ruling
+from crowdagg_core.presentation.figures.style import BLUE
 from crowdagg_core.presentation.kinds import presenter_of
 from crowdagg_core.presentation.wording import listed
 from crowdagg_core.support.strings import shortened
@@ -132,7 +133,7 @@ def _described(card: Card, named: bool) -> str:
     )
     votes = "".join(
         f'<span dir="auto">{escape(shortened(label, 60))}</span>'
-        f'<span><span style="display:inline-block;height:.7em;border-radius:2px;background:#2F86CB;'
+        f'<span><span style="display:inline-block;height:.7em;border-radius:2px;background:{BLUE};'
         f'width:{6 * len(people) / most:.2f}rem"></span> {len(people):,}</span>'
         f'<span style="opacity:.75">{escape(listed(people, _MOST_NAMED)) if named else ""}</span>'
         for label, people in list(card.said.items())[:_MOST_NAMED]
@@ -154,7 +155,7 @@ def _on_the_scale(card: Card) -> str:
         "<span "
         f'style="position:absolute;left:{100 * place:.2f}%;'
         f"bottom:{0.55 * min(level, 5) - 0.4:.2f}rem;width:.8rem;"
-        'height:.8rem;margin-left:-.4rem;border-radius:50%;background:#2F86CB;opacity:.8"></span>'
+        f'height:.8rem;margin-left:-.4rem;border-radius:50%;background:{BLUE};opacity:.8"></span>'
         for label, place in card.places.items()
         for level in range(len(card.said[label]))
     )

@@ -47,8 +47,11 @@ def _key(value: Any) -> Hashable:
     if isinstance(value, Annotations | Project):
         return value.fingerprint
     if isinstance(value, pd.DataFrame):
-        rows = pd.util.hash_pandas_object(value, index=False).to_numpy()
-        return tuple(map(str, value.columns)), hashlib.sha256(rows.tobytes()).hexdigest()
+        texts = {
+            title: str for title, kind in value.dtypes.items() if pd.api.types.is_object_dtype(kind)
+        }  # cells may be lists
+        rows = pd.util.hash_pandas_object(value.astype(texts), index=False).to_numpy()
+        return repr(list(value.dtypes.items())), hashlib.sha256(rows.tobytes()).hexdigest()
     if isinstance(value, dict):
         return tuple((name, _key(part)) for name, part in value.items())
     if isinstance(value, list | tuple):

@@ -66,13 +66,13 @@ def _votes() -> None:
         say(f"The weight of a vote: {worked_example.FORMULAS[rule]}")
         example = worked_example.work_out(votes, rule)
         _takeaway(example.takeaway)
-    for title, table in (
-        ("Step 1: weigh each vote", example.weights),
-        ("Step 2: add up each label's weights", example.sums),
-        ("Every rule's outcome", example.outcomes),
+    for title, file, table in (
+        ("Step 1: weigh each vote", "weights", example.weights),
+        ("Step 2: add up each label's weights", "sums", example.sums),
+        ("Every rule's outcome", "outcomes", example.outcomes),
     ):
         st.subheader(title, anchor=False)
-        show.table(table, title.partition(":")[0])
+        show.table(table, file)
 
 
 def _accuracies(result: experiments.Experiment) -> None:

@@ -65,7 +65,7 @@ _ENTRIES = (
         "progress",
         "trending_up",
         "Is it getting better from round to round? Who drifts?",
-        lambda own: has_rounds(own.raw) and own.raw.kind not in ("pair", "span"),
+        lambda own: has_rounds(own.raw) and own.raw.has_plain_answers,
     ),
     Entry(
         "Annotators", "rankings", "leaderboard", "Who is good, who deviates, and what if I leave them out?"

@@ -127,9 +127,8 @@ def table(
             lambda _: heat.reindex(index=shown.index, columns=shown.columns, fill_value=""), axis=None
         )
     with st.container(gap=None):
-        options.setdefault(
-            "key", f"table {name} {hash((*terms, *map(str, shown.iloc[0])))}"
-        )  # or old widths stay
+        # Another table gets another key, or the widths of the last would stay.
+        options.setdefault("key", f"table {name} {hash((*terms, *map(str, shown.iloc[0])))}")
         event = st.dataframe(cells, hide_index=True, column_config=config, placeholder=MISSING, **options)
         download(
             frame,

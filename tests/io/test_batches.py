@@ -88,3 +88,14 @@ def test_weeks_that_are_read_together_under_other_ids_get_a_warning(shared):
     warning = ca.read([first, second]).notices[0]
     assert (warning.code, warning.values["items"], warning.values["addresses"]) == ("twin-items", 1400, 700)
     assert "twin-items" not in [notice.code for notice in ca.read(first).notices]
+
+
+def test_sentences_of_one_page_in_two_annotators_files_get_no_such_warning(tmp_path):
+    for who in ("ann", "bo"):
+        rows = [
+            f"s{item},{who},{'ab'[item % 2]},https://example.org/{item // 3} line {item},"
+            for item in range(30)
+        ]
+        table(*rows).drop(columns="gold").to_csv(tmp_path / f"{who}.csv", index=False)
+    data = ca.read(tmp_path)
+    assert data.n_items == 30 and "twin-items" not in [notice.code for notice in data.notices]

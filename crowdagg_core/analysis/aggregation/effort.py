@@ -13,9 +13,7 @@ _FEWEST_ITERATIONS, _MOST_ITERATIONS, _ROOM_FOR_STARTS = 20, 200, 300
 
 
 def has_thin_tables(votes: Votes) -> bool:
-    """Whether there are many categories, and fewer labels than the annotators' confusion tables
-    have cells.
-    """
+    """Many categories, and fewer labels than the annotators' confusion tables have cells."""
     return votes.k > _MANY_CATEGORIES and votes.n_annotators * votes.k**2 > len(votes.item)
 
 

@@ -203,3 +203,9 @@ def method_named(name: str) -> Method:
 def rivals_among(names: Iterable[str]) -> list[str]:
     """The methods that can win a comparison."""
     return [name for name in names if not METHODS[name].is_reference]
+
+
+def member_title(name: str) -> str:
+    """An ensemble's member may be a variant of a method, such as "smoothed dawid-skene"."""
+    *variant, method = name.split()
+    return " ".join([*variant, METHODS[method].title])

@@ -27,9 +27,8 @@ from crowdagg_core.support.arrays import Array, ratio, rows_table, tally
 class Measure:
     symbol: str
     width: int  # the sums that each pair needs
-    tables: Callable[
-        ..., Array
-    ]  # (rows, n, block=None) to [block, a, b, sums]; the first sum counts the pairs
+    # From (rows, n, block=None) to [block, a, b, sums]. The first sum counts the pairs.
+    tables: Callable[..., Array]
     value: Callable[[Array], Array]
 
 

@@ -141,9 +141,7 @@ def _score_draws(
     tested: Array,
     refit: Callable[..., Array],
 ) -> tuple[Array, Array]:
-    """For methods × sizes × both ways of scoring: each draw's accuracy, and each tested item's
-    summed credit.
-    """
+    """Each draw's accuracy and each tested item's summed credit, by method, size and way of scoring."""
     shape = len(names), len(sizes), 2
     accuracies, credits = np.empty((*shape, places.shape[1])), np.empty((*shape, len(tested)), np.float32)
     rules = [name for name in names if name in PAPER_RULES]

@@ -53,9 +53,7 @@ def best_first(data: Annotations, spans: Spans, score: Array, threshold: float) 
 
 
 def weighted_by(data: Annotations, right: Array, items: Array) -> Array:
-    """Shares in which each reader weighs by the square of their F1 against the `right` spans of
-    these items.
-    """
+    """Shares in which a reader weighs by their squared F1 against the `right` spans of these items."""
     found, rows, people = marks(data), data.rows, data.n_annotators
     who, counted = rows.annotator[found.row], items[found.every.item]
     hits = np.bincount(who, right[found.which] * counted, people)

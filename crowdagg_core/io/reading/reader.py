@@ -141,7 +141,7 @@ def read_inputs(
         for role, given in (("gold", gold), ("annotators", annotators), ("scheme", scheme))
         if given is not None
     }
-    several_files = False
+    files = 0
     if isinstance(source, Annotations | Project):
         reading = _reopened(Workspace(source), sides.get("gold"), options, wanted)  # type: ignore[arg-type]
     elif saved := _saved(inputs := as_inputs(source)):
@@ -154,10 +154,10 @@ def read_inputs(
         )
     else:
         reading = read_documents(inputs, sides, options, wanted, name_of(source, inputs))
-        several_files = len(inputs) > 1
+        files = len(inputs)
     project = reading.workspace.project
-    if several_files:
-        project = _where_it_fits(project, with_word_on_twins)
+    if files > 1:
+        project = _where_it_fits(project, lambda data: with_word_on_twins(data, files))
     if "annotators" in sides:
         project = _where_it_fits(project, lambda data: side_tables.with_attributes(data, sides["annotators"]))
     if "scheme" in sides:

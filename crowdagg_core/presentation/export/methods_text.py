@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from crowdagg_core.analysis.aggregation import METHODS, aggregate, method_in_use
+from crowdagg_core.analysis.aggregation.methods import member_title
 from crowdagg_core.analysis.aggregation.running import FOLDS
 from crowdagg_core.analysis.agreement import reliability
 from crowdagg_core.analysis.annotators import rank
@@ -190,6 +191,6 @@ def _of_the_labels(data: Annotations, seed: int, cite: Citations) -> Iterator[st
 
 def _members(mixture: dict[str, float], cite: Citations) -> Iterator[str]:
     for name, weight in mixture.items():
-        method = METHODS[name.split()[-1]]  # a member may be a variant, such as "smoothed dawid-skene"
+        method = METHODS[name.split()[-1]]
         source = f"{cite(method.source)}; " if method.source else ""
-        yield f"{' '.join([*name.split()[:-1], method.title])} ({source}weight {percent(weight, 0)})"
+        yield f"{member_title(name)} ({source}weight {percent(weight, 0)})"

@@ -78,7 +78,8 @@ def _keys(data: Annotations, part: Excerpt) -> tuple[list[str], list[str], Array
         shades = [style.tinted(style.BLUE, 0.15 + 0.85 * (at + 1) / len(bands)) for at in range(len(bands))]
         return titles, shades, np.searchsorted([band[-1] for band in bands], places)
     if data.kind == "category" and len(used) <= len(style.PALETTE):
-        return names, [style.colour(place) for place in range(len(used))], places
+        own = [style.colour(code) for code in used]  # as in the tables' bars, unless two would be the same
+        return names, own if len(set(own)) == len(own) else list(style.PALETTE[: len(own)]), places
     kinds = 2 + int(part.is_alone.any())
     titles = ["The item's commonest answer", "Any other, or a tie", "Its only answer"]
     places = np.where(part.is_alone, 2, 1 - part.is_commonest)

@@ -95,8 +95,7 @@ def _beside_plurality(comparison: Comparison, name: str) -> str:
     verdict = "a real difference" if p < SIGNIFICANCE else "which may be chance"
     return (
         f"{METHODS[name].title} is {relation} plurality's {percent(comparison.baseline.accuracy)} "
-        "with ties split, "
-        f"{verdict} (paired test, {p_value(p)})."
+        f"with ties split, {verdict} (paired test, {p_value(p)})."
     )
 
 

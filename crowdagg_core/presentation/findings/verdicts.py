@@ -19,6 +19,7 @@ from crowdagg_core.support.strings import shortened
 FEWEST_FOR_CAMPS = 6  # two of three
 POOR = 0.4  # below this α, even combined labels need care
 
+_SHOWS = 0.0005  # a smaller difference vanishes at three decimals
 _TELLING_PAIRS = 10  # of labels; two rare categories can meet in three, at a rate of 100%
 
 
@@ -74,7 +75,7 @@ def confusions_in_words(result: Confusions) -> tuple[str, str]:
     if np.isfinite(top["delta_kappa"]):
         evidence += f" Merging them would change κ by {number(top['delta_kappa'], signed=True)}."
         best = result.distinction.loc[result.distinction["delta_kappa"].idxmax()]
-        if best["delta_kappa"] > max(0, top["delta_kappa"]) + 0.0005:
+        if best["delta_kappa"] > max(0, top["delta_kappa"]) + _SHOWS:
             evidence += (
                 f" Merging '{shortened(best['first'])}' and '{shortened(best['second'])}' would raise it "
                 f"most, by {number(best['delta_kappa'])}."
@@ -206,8 +207,7 @@ def _support_in_words(tree: Clustering) -> str:
     )
     return (
         f"{recur} when clusters merge by the agreement between them. This tree merges by that of the "
-        "union, and "
-        f"{shown}."
+        f"union, and {shown}."
     )
 
 

@@ -176,9 +176,8 @@ class SetsPresenter(InPanels):
         result = reliability(data)
         return (
             f"Krippendorff's α ({cite('krippendorff')}) with the {scale_title(headline_scale(data))} "
-            "distance between "
-            f"sets was {result.estimates[result.headline]}. Each label also had a nominal α as a "
-            "yes/no question."
+            f"distance between sets was {result.estimates[result.headline]}. "
+            "Each label also had a nominal α as a yes/no question."
         )
 
 

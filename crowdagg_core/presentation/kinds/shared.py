@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from crowdagg_core.analysis.aggregation.running import FOLDS
 from crowdagg_core.analysis.agreement import pairwise, reliability_by_group
 from crowdagg_core.analysis.agreement.coefficients import headline_scale
 from crowdagg_core.analysis.agreement.summary import standing
@@ -10,7 +11,7 @@ from crowdagg_core.analysis.by_kind import compare, rank, reliability, review_qu
 from crowdagg_core.analysis.clustering import cluster
 from crowdagg_core.analysis.clustering.agglomeration import DRAWN, RESAMPLES
 from crowdagg_core.analysis.kinds import TITLES, kind_of, method_of
-from crowdagg_core.analysis.results import FOLDS, MethodScores
+from crowdagg_core.analysis.results import MethodScores
 from crowdagg_core.analysis.rounds.periods import has_rounds
 from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.model.scales import scale_title
@@ -162,11 +163,8 @@ class InPanels:
     def pairs(self, data: Annotations) -> Section:
         result = pairwise(data, "alpha", DRAWN)
         some = f" These are the {DRAWN} most active of {data.n_annotators:,}." * (data.n_annotators > DRAWN)
-        lead = (
-            f"Each cell is α ({scale_title(headline_scale(data))}) on the items that the two share. "
-            "A blank cell has "
-            f"no value.{some}"
-        )
+        scale = scale_title(headline_scale(data))
+        lead = f"Each cell is α ({scale}) on the items that the two share. A blank cell has no value.{some}"
         return Section("", ("", lead), [agreement.pair_map(result)]).add_table(
             "Pairs of annotators", result.table
         )

@@ -35,7 +35,6 @@ WORDS: Catalogue = {
     ),
     "method-of-kind": "{method!r} is no method for this question. Choose from {known:commas}.",
     "no-settings": "The method {method!r} has no settings for this kind of answer.",
-    "method-needs-gold": "The method {method!r} needs gold for at least {needed} items.",
     "median-tied": (
         "{items:#item has|items have} two different middle ratings. The lower one is taken, and the "
         'source says "tied".'
