@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from crowdagg_core.analysis.ratings.values import places_on_scale
-from crowdagg_core.model.annotations import Annotations
+from crowdagg_core.model.annotations import Annotations, derived
 from crowdagg_core.support.arrays import Array, Sparse
-from crowdagg_core.support.strings import shortened
+from crowdagg_core.support.strings import shortened_apart
 
 _MOST_NAMED = 6
 
@@ -21,16 +21,22 @@ class Tally(str):
     on_scale: tuple[tuple[float, float], ...] = ()  # of ratings: each one's place from 0 to 1, and its count
 
 
+@derived
+def _short_labels(data: Annotations) -> list[str]:
+    return shortened_apart(data.categories.names, 30)
+
+
 def votes_in_words(data: Annotations, counts: Sparse, items: Array) -> pd.Series:
     """Such as 4× ‘a’, 1× ‘b’, for each item. Each is a `Tally`."""
     chosen, tallies = counts[items], np.empty(len(items), object)
+    names = _short_labels(data)
     places = places_on_scale(data).tolist() if data.kind == "rating" else None
     for place, (start, end) in enumerate(pairwise(chosen.indptr.tolist())):
         cells = sorted(
             zip((-chosen.data[start:end]).tolist(), chosen.indices[start:end].tolist(), strict=True)
         )
-        parts = tuple((code, data.categories.names[code], -count) for count, code in cells[:_MOST_NAMED])
-        words = [f"{count:.0f}× ‘{shortened(name, 30)}’" for _, name, count in parts]
+        parts = tuple((code, names[code], -count) for count, code in cells[:_MOST_NAMED])
+        words = [f"{count:.0f}× ‘{name}’" for _, name, count in parts]
         tallies[place] = tally = Tally(", ".join(words) + ", …" * (len(cells) > _MOST_NAMED))
         tally.parts, tally.total = parts, -sum(count for count, _ in cells)
         if places:
@@ -41,8 +47,8 @@ def votes_in_words(data: Annotations, counts: Sparse, items: Array) -> pd.Series
 def who_said(data: Annotations, items: Array) -> list[str]:
     """Such as ann: ‘a’, bo: ‘b’, for each item."""
     starts = np.append(0, np.cumsum(data.labels_per_item))
-    people = [shortened(name, 30) for name in data.annotators.names]
-    labels = [shortened(name, 30) for name in data.categories.names]
+    people = shortened_apart(data.annotators.names, 30)
+    labels = _short_labels(data)
     rows = (slice(starts[item], starts[item + 1]) for item in items)
     return [
         ", ".join(

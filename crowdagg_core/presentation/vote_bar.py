@@ -22,7 +22,7 @@ def _caption(name: str, count: float, room: float) -> str:
     for letter in "".join(filter(str.isprintable, name)):
         left -= 2 if unicodedata.east_asian_width(letter) in "WF" else 1
         if left < 0.5:
-            return f"{text} {shown[:-1]}…" if len(shown) > 2 else text
+            return f"{text} {shown[:-1].partition('…')[0]}…" if len(shown) > 2 else text
         shown += letter
     return f"{text} {shown}"
 

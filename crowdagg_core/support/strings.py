@@ -1,5 +1,8 @@
 """Shortening a name, and encoding and sorting millions of ids without leaving the processor's cache."""
 
+import os
+from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -86,3 +89,24 @@ def shortened(text: str, width: int = 60) -> str:
     text = " ".join(text.split())
     tail = width // 3
     return text if len(text) <= width else text[: width - tail - 1] + "…" + text[-tail:]
+
+
+def shortened_apart(texts: Sequence[str], width: int) -> list[str]:
+    """Like `shortened`, but texts that would then look the same show where they differ."""
+    shown = [shortened(text, width) for text in texts]
+    alike: defaultdict[str, list[int]] = defaultdict(list)
+    for place, short in enumerate(shown):
+        alike[short].append(place)
+    for places in alike.values():
+        if len(group := {texts[place] for place in places}) > 1:
+            common = os.path.commonprefix(list(group))  # noqa: RUF071, since these are no paths
+            start = max(common.rfind(" ") + 1, len(common) - 4)  # of the word that differs, if it is near
+            head = width // 3
+            for place in places:
+                shown[place] = shortened(
+                    texts[place][:head] + "…" + texts[place][start : start + width - head - 1], width
+                )
+            if len({shown[place] for place in places}) < len(group):  # they differ in several places
+                for place in places:
+                    shown[place] = " ".join(texts[place].split())
+    return shown

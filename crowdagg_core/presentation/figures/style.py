@@ -8,7 +8,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from crowdagg_core.analysis.aggregation import METHODS
-from crowdagg_core.support.strings import shortened
+from crowdagg_core.support.strings import shortened, shortened_apart
 
 Figure = Any
 Trace = dict[str, Any]
@@ -72,11 +72,16 @@ def literal(text: object, width: int = 60) -> str:
     return html.escape(shortened(str(text), width), quote=False).replace("%{", "&#37;{")
 
 
+def literals(names: Iterable[object], width: int) -> list[str]:
+    """Shortened so that no two look the same."""
+    return [literal(text, 200) for text in shortened_apart([str(name) for name in names], width)]
+
+
 def named_axis(
     names: Iterable[object], *, downward: bool = False, most: int = 60, width: int = 28
 ) -> dict[str, Any]:
     """Names at positions 0, 1, 2, …, so that '007' or '2020-01' is never read as a number or a date."""
-    texts = [literal(name, width) for name in names]
+    texts = literals(names, width)
     every = -(-len(texts) // most) or 1
     span = [-0.5, len(texts) - 0.5]
     return {
