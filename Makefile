@@ -6,7 +6,7 @@ BIN := $(VENV)/bin
 .PHONY: run test lint bench
 
 run: $(VENV)/.run
-	$(BIN)/python -m crowdagg_core $(ARGS)
+	$(BIN)/crowdagg $(ARGS)
 
 test: $(VENV)/.test
 	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)

@@ -4,7 +4,10 @@ import sys
 from collections.abc import Callable
 from typing import Annotated
 
-import typer
+try:
+    import typer
+except KeyboardInterrupt:  # most of the time before `main` goes here
+    sys.exit(130)
 
 COMMANDS = {
     "app": "Start the dashboard, with your files if you name some.",

@@ -44,7 +44,7 @@ CLICK = """(element, title) => new Promise(done => {
 CONTROLS = (
     ("Aggregators", "Ties split", "Undecided is wrong"),
     ("Budget", "Undecided is wrong", "Ties split"),
-    ("Confusions", "If one says", "Share of label pairs"),
+    ("Confusions", "Share of label pairs", "If one says"),
 )
 
 

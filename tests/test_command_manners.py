@@ -4,9 +4,10 @@ import os
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
-from crowdagg_core.cli import progress_bar
+from crowdagg_core.cli import main, progress_bar
 from crowdagg_core.support import progress
 
 
@@ -45,3 +46,17 @@ def test_a_bar_shows_on_a_terminal_only(capsys, monkeypatch, is_terminal):
     with progress_bar.showing_progress():
         progress.report(0.5)
     assert ("50%" in capsys.readouterr().err) == is_terminal
+
+
+@pytest.mark.parametrize("accuracy", [0.5, 0.8])
+def test_aggregating_coin_flips_comes_with_a_warning(tmp_path, capsys, accuracy):
+    rng = np.random.default_rng(0)
+    rows = [
+        f"i{item},p{who},{'ab'[(item + (rng.random() > accuracy)) % 2]}"
+        for item in range(200)
+        for who in range(6)
+    ]
+    (file := tmp_path / "labels.csv").write_text("\n".join(["item,annotator,label", *rows]))
+    with pytest.raises(SystemExit, match="0"):
+        main(["aggregate", str(file)])
+    assert ("not shown to be above chance" in capsys.readouterr().err) == (accuracy == 0.5)

@@ -33,7 +33,8 @@ def excerpt(data: Annotations, annotators: int = 20, items: int = 70) -> Excerpt
 
     places, given = column_of[column_of >= 0], rows.label[column_of >= 0]
     leader, share, is_sole = np.array([_lead(given[places == place]) for place in range(len(chosen))]).T
-    order = np.lexsort((-share, leader))
+    order, took_part = np.lexsort((-share, leader)), (labels >= 0).any(axis=1)
+    people, labels = people[took_part], labels[took_part]
     return Excerpt(
         [data.annotators.names[person] for person in people],
         data.items.names.take(chosen[order]).to_pylist(),

@@ -1,9 +1,11 @@
 """What `crowdagg aggregate` prints."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import crowdagg_core as ca
 from crowdagg_core.analysis.aggregation import METHODS, Aggregation, method_named
+from crowdagg_core.analysis.agreement import krippendorff_alpha
 from crowdagg_core.analysis.kinds import method_of
 from crowdagg_core.cli.inputs import Inputs, names
 from crowdagg_core.presentation.export.spans import spans_file
@@ -32,7 +34,7 @@ def show_labels(
         return given.output.show(labels := final.labels, table=labels)
     chosen = method or method_of(given.data)
     result = ca.aggregate(given.data, chosen, seed=given.seed, **_checked(chosen, values))
-    given.output.notices([_method_note(result)])
+    given.output.notices([_method_note(result), *_if_at_chance(given.data)])
     given.output.notices([Message("no-soft-spans")] * (soft and given.data.kind == "span"))
     if form:
         return given.output.write(spans_file(given.data, form, result))
@@ -55,3 +57,12 @@ def _method_note(result: Any) -> str:
     return " ".join(
         [f"Method: {result.method}.", *[counts] * isinstance(result, Aggregation), *result.notices]
     )
+
+
+def _if_at_chance(data: ca.Annotations) -> Iterator[Message]:
+    """Models find patterns in coin flips too, and are sure of them."""
+    if data.kind == "category" and data.is_categorical:
+        alpha = krippendorff_alpha(data).estimate
+
+        if alpha.low is not None and alpha.low <= 0:
+            yield Message("labels-at-chance", alpha=str(alpha))

@@ -95,6 +95,10 @@ def _flagged(data: Annotations, kinds: tuple[str, ...]) -> Figure | None:
     )
 
 
+def _answers_per_item(data: Annotations) -> Figure | None:
+    return answers.answers_per_item(data) if data.labels_per_item.min() == 1 else None
+
+
 def _coefficients(data: Annotations) -> Figure | None:
     result = reliability(data)
     return None if result.alpha is None else agreement.coefficients(result)
@@ -105,8 +109,10 @@ def _pairs(data: Annotations) -> Figure | None:
 
 
 def _collisions(data: Annotations) -> Figure | None:
-    pooled = confusions(data).pooled
-    return agreement.confusion_map(pooled, ("", ""), narrow=True) if len(pooled.rows) <= 8 else None
+    pooled = confusions(data).doubled
+    return (
+        agreement.confusion_map(pooled, agreement.GIVEN_ONE, narrow=True) if len(pooled.rows) <= 8 else None
+    )
 
 
 def _methods(data: Annotations) -> Figure | None:
@@ -117,7 +123,7 @@ Draw = Callable[[Annotations], Figure | None]
 _OF_ANY_KIND: dict[str, Draw] = {
     "careless": partial(_flagged, kinds=("constant", "chance")),
     "swapped": partial(_flagged, kinds=("swapped",)),
-    "thin": answers.answers_per_item,
+    "thin": _answers_per_item,
 }
 _OF_CATEGORIES: dict[str, Draw] = {
     "reliability": _coefficients,

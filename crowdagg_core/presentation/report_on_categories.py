@@ -48,9 +48,7 @@ def report_on_categories(raw: Annotations, view: View, *, seed: int) -> Part:
     def confusions_section(section: Section) -> None:
         result = confusions(data)
         section.lead = verdicts.confusions_in_words(result)
-        section.figures.append(
-            agreement.confusion_map(result.pooled, ("One label of a pair", "The other label"))
-        )
+        section.figures.append(agreement.confusion_map(result.doubled, agreement.GIVEN_ONE))
         section.add_table("The merges that would raise κ most", result.distinction.head(8))
 
     def annotators_section(section: Section) -> None:

@@ -6,6 +6,7 @@ import pytest
 
 import crowdagg_core as ca
 from crowdagg_core.presentation.export import tables
+from crowdagg_core.presentation.figures.agreement import confusion_map
 from crowdagg_core.presentation.findings.verdicts import confusions_in_words
 from crowdagg_core.presentation.vote_bar import WIDTH, vote_bar
 
@@ -29,7 +30,7 @@ def test_each_label_gets_its_share_of_the_bar_and_its_name_stays_text():
 
 def test_a_name_without_room_is_cut_or_left_out():
     assert drawn(["a long name that goes on and on and on"] * 9 + ["rare"])[1] == [
-        "9× a long name that goes on…",
+        "9× a long name that go…",
         "1×",
     ]
 
@@ -53,3 +54,13 @@ def test_two_rare_labels_that_met_once_do_not_lead_the_confusions():
     headline, evidence = confusions_in_words(ca.confusions(data))
     assert headline == "'cat' and 'dog' are mixed up most."
     assert evidence.endswith("Higher rates rest on fewer than 10 pairs.")
+
+
+def test_long_labels_that_differ_in_the_middle_are_told_apart():
+    labels = [
+        f"Complaint about delivery time or damaged packaging, {word} the product" for word in ("not", "also")
+    ]
+    data = read([(item, who, label) for item in "xy" for who, label in zip("ab", labels, strict=True)])
+    ticks = confusion_map(ca.confusions(data).doubled, ("", "")).layout.xaxis.ticktext
+    assert "also" in ticks[0] and "not" in ticks[1] and max(map(len, ticks)) <= 22
+    assert "not" in ca.review_queue(data).table["who_said"].iloc[0]

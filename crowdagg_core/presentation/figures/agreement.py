@@ -11,6 +11,8 @@ from crowdagg_core.presentation.figures.style import Figure
 
 MOST_CATEGORIES = 50
 
+GIVEN_ONE = "If one annotator says", "another says"  # the axes of `Confusions.doubled`
+
 
 def coefficients(result: Reliability) -> Figure:
     table = result.table

@@ -49,14 +49,14 @@ def who_said_what(data: Annotations) -> Figure:
             "mode": "markers",
             "x": [None],
             "y": [None],
-            "name": literal(name, 30),
+            "name": name,
             "marker": {"color": paint, "symbol": "square", "size": 11},
         }
-        for name, paint in zip(names, colours, strict=True)
+        for name, paint in zip(style.literals(names, 30), colours, strict=True)
     ]
     title = f"{len(part.items):,} of {data.n_items:,} items"
     if len(part.annotators) < data.n_annotators:
-        title += f", the {len(part.annotators)} busiest of {data.n_annotators:,} annotators"
+        title += f", {len(part.annotators)} of {data.n_annotators:,} annotators (the busiest)"
     return figure(
         [cells, *legend],
         style.rows_height(len(part.annotators), 22, 440),

@@ -108,8 +108,16 @@ def _all_clear(data: Annotations, found: list[Finding], passed: list[str]) -> It
     evidence = " ".join(
         [*passed, *["Without gold, errors that all annotators share cannot be seen."] * (not data.has_gold)]
     )
-    if standing(alpha) in ("reliable", "tentative") or (alpha >= verdicts.POOR and data.n_annotators > 2):
+    if standing(alpha) in ("reliable", "tentative"):
         yield Finding("clear", GOOD, "Nothing is wrong that these checks can find.", evidence, "rankings")
+    elif alpha >= verdicts.POOR and data.n_annotators > 2:
+        yield Finding(
+            "clear",
+            GOOD,
+            "Nothing is wrong that these checks can find, apart from weak agreement.",
+            evidence,
+            "rankings",
+        )
     else:
         yield Finding(
             "clear", NOTE, "These checks find no cause for the low agreement.", evidence, "rankings"
@@ -304,7 +312,7 @@ def thin(data: Annotations, _seed: int) -> Iterator[Finding]:
         yield Finding(
             "thin",
             NOTE,
-            "Some things this data is too thin to tell.",
+            "There are things that this data cannot tell.",
             " ".join(gaps),
             "load",
             focus=(("tab", "Gold and attributes"),),

@@ -117,7 +117,10 @@ def ranking_in_words(ranking: Ranking) -> tuple[str, str]:
         return f"Nobody is alone at the top; {verdict}.", evidence
     first, second = ranking.table.iloc[0], ranking.table.iloc[min(1, len(ranking.table) - 1)]
     if ranking.by == "quality" and len(table) > 1 and first["quality_low"] <= second["quality_high"]:
-        evidence += " The intervals of the first two overlap, so their order may be chance."
+        evidence += (
+            f" '{shortened(first['annotator'])}' ranks first, but the intervals of the first two overlap."
+        )
+        return f"Nobody is clearly the best; {verdict}.", evidence
     return f"'{shortened(first['annotator'])}' ranks first of {len(ranking.table):,}; {verdict}.", evidence
 
 

@@ -275,7 +275,7 @@ class RatingsPresenter(InPanels):
                     "plot on the Agreement page shows how far they differ.",
                 ),
             )
-        pooled, table = confusions(data).pooled, differences.misses(data)
+        pooled, table = confusions(data).doubled, differences.misses(data)
         differing = table[table["steps_apart"] > 0]
         if not (pairs := int(differing["pairs"].sum())):
             return Section("", ("The raters never differ.", ""))
@@ -290,7 +290,7 @@ class RatingsPresenter(InPanels):
         ]
         drawn = [
             charts.bars(steps, {"": table["share"]}, "Pairs of ratings", as_percent=True),
-            agreement.confusion_map(pooled, ("One rating", "The other rating"), narrow=True),
+            agreement.confusion_map(pooled, agreement.GIVEN_ONE, narrow=True),
         ]
         return Section("", lead, drawn, notes=(self.agreement_in_words(reliability(data))[0],))
 

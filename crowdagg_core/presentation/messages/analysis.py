@@ -125,4 +125,8 @@ WORDS: Catalogue = {
         "every vote once and leaves splits undecided."
     ),
     "flagging": "Flagging annotators",
+    "labels-at-chance": (
+        "α is {alpha}, so agreement is not shown to be above chance. These labels and their "
+        "confidence may mean little."
+    ),
 }
