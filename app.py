@@ -1,23 +1,19 @@
 """The dashboard: `streamlit run app.py`."""
 
-from pathlib import Path
-
 import streamlit as st
 from starlette.middleware import Middleware
 
 from pages.session.cookie import VisitorCookie
 from pages.session.drawn import drawing
 from pages.session.server import QuietWhenCutOff, keep_to_this_machine
-from pages.widgets import sidebar
+from pages.widgets import look, sidebar
 from pages.widgets.navigation import PAGES
 from pages.widgets.refusals import refusals
 
-_WIDGETS = Path(__file__).parent / "pages/widgets"
-
 
 def main() -> None:
-    st.set_page_config("crowdagg", _WIDGETS / "icon.png", layout="wide")
-    st.html(_WIDGETS / "look.css")
+    st.set_page_config("crowdagg", look.ICON, layout="wide")
+    look.apply()
     page = st.navigation([entry.page() for entry in PAGES.values()], position="hidden")
     with drawing():
         sidebar.draw()

@@ -32,16 +32,20 @@ def merge_button(first: str, second: str) -> None:
 
 with show.tab("confusions", ["Pooled matrix", "Category tests", "One annotator"]) as tab:
     if tab == "Pooled matrix":
-        forms = ["Share of label pairs", "If one says the row, another says…"]
+        forms = ["If one says the row, another says…", "Share of label pairs"]
         help = (
-            "The first counts an agreeing pair once, as Peldszus & Stede print it. "
-            "The second counts it for both annotators."
+            "The second is the form that Peldszus & Stede print. It counts an agreeing pair once, where a "
+            "differing pair shows in two rows, so its diagonal is lower than the agreement."
         )
         form = st.segmented_control(
             "Form", forms, default=forms[0], required=True, help=help, **controls.kept("pooled form")
         )
-        matrix = result.pooled if form == forms[0] else result.doubled
-        figure = figures.confusion_map(matrix, ("One label", "The other label"), clickable=True)
+        matrix = result.doubled if form == forms[0] else result.pooled
+        figure = figures.confusion_map(
+            matrix,
+            figures.GIVEN_ONE if form == forms[0] else ("One label", "The other label"),
+            clickable=True,
+        )
         event = show.chart(figure, f"pooled {data.fingerprint}", on_select="rerun", selection_mode="points")
         part = figures.largest_part(matrix)
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -56,17 +60,24 @@ with show.tab("confusions", ["Pooled matrix", "Category tests", "One annotator"]
             (part.rows[int(point["y"])], part.columns[int(point["x"])])
             for point in event["selection"]["points"]
         ]
+        last = controls.kept("clicked cell", data.fingerprint)["key"]
+        if clicked:
+            st.session_state[last] = clicked[0]
         linked = (focus.asked("first") or "", focus.asked("second") or "")
         clicked += [linked] if set(linked) <= set(matrix.rows) else []
+        clicked += [st.session_state[last]] if last in st.session_state else []
         for first, second in (
             clicked[:1] or verdicts.leading_confusion(result)[["first", "second"]].to_numpy()
         ):
             rows, count = compute(items_with_pair, data, first, second)
             with st.container(horizontal=True, vertical_alignment="center"):
-                answer(
-                    f"{counted(count, 'item')} got both '{shortened(first)}' and '{shortened(second)}'",
-                    size=1.1,
+                one, other = shortened(first), shortened(second)
+                got = (
+                    f"'{one}' from two or more annotators"
+                    if first == second
+                    else f"both '{one}' and '{other}'"
                 )
+                answer(f"{counted(count, 'item')} got {got}", size=1.1)
                 merge_button(first, second)
             show.table(rows, "items behind the cell", height=280)
     elif tab == "Category tests" and len(result.definition) < 3:

@@ -3,7 +3,7 @@ import streamlit as st
 from crowdagg_core import best_group, distribution, n_best_curve, rank
 from crowdagg_core.analysis.annotators import criteria, f1_by_level
 from crowdagg_core.presentation.figures import annotators as figures
-from crowdagg_core.presentation.figures.agreement import confusion_map
+from crowdagg_core.presentation.figures.agreement import GIVEN_ONE, confusion_map
 from crowdagg_core.presentation.figures.questions import MOST_ANNOTATORS, quality_by_question
 from crowdagg_core.presentation.findings import verdicts
 from crowdagg_core.presentation.findings.questions import across_questions_in_words
@@ -119,7 +119,7 @@ with show.tab(
                 show.chart(figures.concordance(ranking), "concordance")
             elif group.confusions:
                 show.chart(
-                    confusion_map(group.confusions.pooled, ("One label", "The other label")),
+                    confusion_map(group.confusions.doubled, GIVEN_ONE),
                     "group confusions",
                 )
             else:

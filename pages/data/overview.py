@@ -42,9 +42,9 @@ if data.named:
             say("Nobody can be checked, since there is no gold and no second answer to an item.", quiet=True)
 st.subheader("Findings", anchor=False)
 found = compute(overview, data, doing="Looking for findings", so_far=cards)
-for finding, card in zip(found, cards(found, actions=True), strict=True):
+for place, (finding, card) in enumerate(zip(found, cards(found, actions=True), strict=True)):
     with card, refusals():
         if chart := compute(glance.evidence_chart, data, finding.topic):
-            show.chart(chart, f"evidence {finding.topic} {finding.headline}", width=440)
+            show.chart(chart, f"evidence {finding.topic} {place}", width=440)
 link("export", "Download the labels or a report")
 show.notes(filter(None, [data.credit]))

@@ -60,7 +60,15 @@ def review(data: Annotations, rows: pd.DataFrame, name: str, *about: object, in_
             place.item, place.ticked = items[row], True
 
     table_key = f"{key} {place.moves} {hash(tuple(items[:20]))}"
-    first = ["item", "ruling", "doubt", "chance_wrong", "who_said" if "who_said" in rows else "votes", "text"]
+    first = [
+        "item",
+        "ruling",
+        "gold",
+        "doubt",
+        "chance_wrong",
+        "who_said" if "who_said" in rows else "votes",
+        "text",
+    ]
     columns = [*first, *(column for column in rows if column not in (*first, "votes"))]
     show.table(rows, name, columns, on_select=tick, selection_mode="single-row", key=table_key)
 

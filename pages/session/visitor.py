@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from crowdagg_core.io.datasets import open_dataset
 from crowdagg_core.io.reading import Reading, Source
@@ -43,6 +44,7 @@ class Visitor:
         self.expired = False
         self.forgot = False  # every tab says so, until there is new work
         self.unguarded_csv = False
+        self.controls: dict[str, Any] = {}  # their last values, for a tab that is reloaded
         self._left_by_undo: list[tuple[str, str, int]] = []  # the project left, the one opened, its position
         self.loaded = self._placeholder = self._sample()
         histories, unreadable = histories_in([folder] if folder else [])

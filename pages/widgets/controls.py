@@ -21,11 +21,18 @@ _DOUBLE_CLICK = 1.0  # seconds
 
 
 def kept(name: str, *depends_on: object) -> dict[str, Any]:
-    """Arguments that make a widget survive page changes, and start afresh with other data or bounds."""
-    return {
-        "key": f"{name} {me().raw.question} {me().raw.fingerprint[:12]} {depends_on or ''}",
-        "persist_state": "session",
-    }
+    """Arguments that make a widget survive page changes and reloads, and start afresh with other
+    data or bounds.
+    """
+    key, remembered = (
+        f"{name} {me().raw.question} {me().raw.fingerprint[:12]} {depends_on or ''}",
+        me().controls,
+    )
+    if key in st.session_state:
+        remembered[key] = st.session_state[key]
+    elif key in remembered:
+        st.session_state[key] = remembered[key]
+    return {"key": key, "persist_state": "session"}
 
 
 def leave_out(names: Sequence[str]) -> None:

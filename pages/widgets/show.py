@@ -45,19 +45,24 @@ def notes(texts: Iterable[str]) -> None:
         say(text, quiet=True)
 
 
-def _chart_config() -> dict[str, Any]:
+def _chart_config(name: str | None) -> dict[str, Any]:
     form = st.session_state.get(CHART_FORM, "PNG").lower()
+    words = [word for word in (name or "").lower().split() if word.isalpha()]
     return {
         "displaylogo": False,
         "modeBarButtonsToRemove": ["lasso2d", "select2d", "autoScale2d"],
-        "toImageButtonOptions": {"format": form, "scale": 3 if form == "png" else 1, "filename": "crowdagg"},
+        "toImageButtonOptions": {
+            "format": form,
+            "scale": 3 if form == "png" else 1,
+            "filename": "-".join(["crowdagg", *words[:4]]),
+        },
     }
 
 
 def chart(figure: Any, name: str | None = None, **options: Any) -> Any:
     """A chart without a name is a passing one, which may be drawn many times in one run."""
     return st.plotly_chart(
-        figure, key=f"chart {name or secrets.token_hex(8)}", config=_chart_config(), **options
+        figure, key=f"chart {name or secrets.token_hex(8)}", config=_chart_config(name), **options
     )
 
 

@@ -1,0 +1,15 @@
+"""What the theme's settings cannot say."""
+
+from pathlib import Path
+
+import streamlit as st
+
+_HERE = Path(__file__).parent
+ICON = _HERE / "icon.png"
+
+
+def apply() -> None:
+    st.html(_HERE / "look.css")
+    with st.container(key="unseen"):
+        script = (_HERE / "save_chart.js").read_text(encoding="utf-8")
+        st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)

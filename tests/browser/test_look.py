@@ -1,0 +1,37 @@
+"""Charts as files, and what a reload keeps."""
+
+import io
+import re
+
+from PIL import Image
+
+from tests.support.browser import Visit
+
+
+def saved_chart(visit):
+    chart = visit.page.get_by_test_id("stPlotlyChart").first
+    chart.hover()
+    with visit.page.expect_download() as download:
+        chart.locator('.modebar-btn[data-title^="Download"]').click()
+    return download.value.suggested_filename, download.value.path().read_bytes()
+
+
+def test_a_chart_from_the_dark_theme_is_saved_dark_on_white(browser, address):
+    visit = Visit(browser, address + "/aggregators", "dark")
+    name, content = saved_chart(visit)
+    picture = Image.open(io.BytesIO(content)).convert("RGBA")
+    assert name == "crowdagg-accuracy.png" and picture.getpixel((0, 0)) == (255, 255, 255, 255)
+    assert picture.convert("L").crop((0, 0, picture.width // 8, picture.height)).getextrema()[0] < 40
+    name, content = saved_chart(visit.option("SVG"))
+    inks = set(re.findall(r"<text[^>]*fill: (rgb\([^)]*\))", content.decode()))
+    assert name.endswith(".svg") and inks == {"rgb(17, 17, 17)"} and b"Plurality (SPR)" in content
+
+
+def test_a_reload_keeps_the_controls_and_a_table_has_one_download(visitor):
+    visit = visitor("/confusions")
+    table = visit.page.get_by_test_id("stDataFrame").first
+    table.hover()
+    assert table.get_by_role("button", name="Search").is_visible()
+    assert not table.get_by_role("button", name="Download as CSV").is_visible()
+    visit.open("Budget").select("Methods", "Ratio (Rat)")
+    assert "Ratio (Rat)" in visit.reload().page.get_by_test_id("stMultiSelect").inner_text()
