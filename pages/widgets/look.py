@@ -10,6 +10,6 @@ ICON = _HERE / "icon.png"
 
 def apply() -> None:
     st.html(_HERE / "look.css")
-    with st.container(key="unseen"):
+    with st.sidebar.container(key="unseen"):
         script = (_HERE / "save_chart.js").read_text(encoding="utf-8")
         st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)

@@ -35,7 +35,7 @@ def test_the_classroom_from_a_level_to_the_best_group_and_two_clusters(visitor):
     visit = visitor("/load").tab("Samples").click("Open", nth=3).sees("Classroom (simulated)")
     visit.open("Agreement").sees("0.449").select("Level", "role+typegen").sees("α (nominal) is 0.540")
     visit.open("Confusions").page.locator(".scatterlayer .point").nth(0).click(force=True)
-    visit.sees("got both 'O/A' and 'O/A'")
+    visit.sees("got 'O/A' from two or more annotators")
     visit.open("Rankings").tab("Best group").sees("Among the best 6").click("Keep only these 6")
     assert "from 6 annotators" in visit.sidebar
     visit.click("Undo").open("Clusters").tab("Compare two clusters").sees("Typically A says").sees(
@@ -165,7 +165,7 @@ def test_a_codebook_from_upload_to_its_table_and_wide_labels(visitor):
     scales = {row.cells[0].text: row.cells[1].text for row in word.tables[0].rows[1:]}
     assert (len(scales), {name: scale for name, scale in scales.items() if scale != "nominal"}) == (
         10,
-        {"sources_quoted": "ratio", "actors": "masi"},
+        {"sources_quoted": "ratio", "actors": "MASI"},
     )
     wide = pd.read_csv(io.BytesIO(visit.open("Export").download("all questions, as CSV")), index_col="item")
     assert (wide.filter(like="_source") == "ruling").to_numpy().sum() == 2

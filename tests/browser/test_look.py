@@ -27,6 +27,13 @@ def test_a_chart_from_the_dark_theme_is_saved_dark_on_white(browser, address):
     assert name.endswith(".svg") and inks == {"rgb(17, 17, 17)"} and b"Plurality (SPR)" in content
 
 
+def test_a_chart_is_saved_for_paper_where_the_sidebar_starts_closed(browser, address):
+    visit = Visit(browser, address + "/aggregators", "dark", size=(600, 900))
+    assert visit.page.get_by_test_id("stExpandSidebarButton").is_visible()
+    picture = Image.open(io.BytesIO(saved_chart(visit)[1])).convert("RGBA")
+    assert picture.getpixel((0, 0)) == (255, 255, 255, 255)
+
+
 def test_a_reload_keeps_the_controls_and_a_table_has_one_download(visitor):
     visit = visitor("/confusions")
     table = visit.page.get_by_test_id("stDataFrame").first
