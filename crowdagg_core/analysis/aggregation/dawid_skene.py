@@ -35,7 +35,7 @@ def dawid_skene(
     k = votes.k
 
     def update(posterior: Array) -> Array:
-        counts = (votes.matrix.T @ posterior).reshape(-1, k, k)  # annotator, given, true
+        counts = (votes.by_pair @ posterior).reshape(-1, k, k)  # annotator, given, true
         counts += pseudo_count
         if crowd_prior:
             pooled = counts.sum(axis=0)

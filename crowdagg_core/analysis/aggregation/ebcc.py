@@ -68,7 +68,7 @@ def ebcc(
             log_class, cost_class = _expected_log(totals.sum(axis=1), class_prior, 0)
             log_subtype, cost_subtype = _expected_log(totals, _SUBTYPE_PRIOR / subtypes, 1)
             log_confusion, cost = _expected_log(
-                (votes.matrix.T @ flat).reshape(-1, k, k * subtypes), confusion_prior, 1
+                (votes.by_pair @ flat).reshape(-1, k, k * subtypes), confusion_prior, 1
             )
             flat = votes.matrix @ log_confusion.reshape(-1, k * subtypes)
             flat += (log_class[:, None] + log_subtype).ravel().astype(flat.dtype)

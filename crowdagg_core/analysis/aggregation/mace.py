@@ -31,7 +31,7 @@ def mace(
 
     def update(posterior: Array) -> Array:
         usage = (
-            (votes.matrix.T @ posterior.sum(axis=1)).reshape(-1, votes.k)
+            (votes.by_pair @ posterior.sum(axis=1)).reshape(-1, votes.k)
             if len(anchors.items)
             else votes.usage
         )

@@ -75,7 +75,7 @@ def minimax(
     def update(posterior: Array) -> Array:
         for _ in range(3):
             _, by_annotator, by_item = sweep(posterior)
-            observed = (votes.matrix.T @ posterior).reshape(-1, k, k).transpose(0, 2, 1)
+            observed = (votes.by_pair @ posterior).reshape(-1, k, k).transpose(0, 2, 1)
             step(of_annotator, observed, by_annotator, annotator_cost)
             step(of_item, posterior[:, :, None] * votes.counts[:, None, :], by_item, item_cost)
         return sweep(None)[0]

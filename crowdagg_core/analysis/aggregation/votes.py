@@ -100,6 +100,11 @@ class Votes:
         return self._by_item(self.pair, self.n_annotators * self.k)
 
     @cached_property
+    def by_pair(self) -> Sparse:
+        """`matrix` transposed. On small data, transposing in each iteration costs as much as the product."""
+        return self.matrix.T
+
+    @cached_property
     def assignments(self) -> Sparse:
         """Items × annotators."""
         return self._by_item(self.annotator, self.n_annotators)
@@ -109,6 +114,10 @@ class Votes:
         shape = (self.n_items * self.k, self.n_annotators * self.k)
         return sparse.coo_array((np.ones(len(self.item)), (self.cell, self.pair)), shape)
 
+    @cached_property
+    def _cells_by_pair(self) -> Sparse:
+        return self._cells.T
+
     def weighted(self, weights: Array) -> Array:
         """Items × labels: the summed weight of each label's votes, given annotators × labels (or × 1)."""
         flat = np.broadcast_to(weights, (self.n_annotators, self.k)).astype(float).ravel()
@@ -116,7 +125,8 @@ class Votes:
 
     def support(self, belief: Array) -> Array:
         """Annotators × labels: how much of an items × labels belief falls on the votes they gave."""
-        return np.reshape(belief.astype(float, copy=False).ravel() @ self._cells, (self.n_annotators, self.k))
+        flat = belief.astype(float, copy=False).ravel()
+        return np.reshape(self._cells_by_pair @ flat, (self.n_annotators, self.k))
 
     def require_tables(self, method: str, width: int = 1, per_item: int = 1) -> None:
         """Refuse before starting if `width` confusion tables per annotator would not fit."""
