@@ -6,6 +6,7 @@ from starlette.middleware import Middleware
 from pages.session.cookie import VisitorCookie
 from pages.session.drawn import drawing
 from pages.session.server import QuietWhenCutOff, keep_to_this_machine
+from pages.session.workers import use_one_thread_each
 from pages.widgets import look, sidebar
 from pages.widgets.navigation import PAGES
 from pages.widgets.refusals import refusals
@@ -25,5 +26,6 @@ if __name__ == "__main__":
     main()
 else:
     keep_to_this_machine()
+    use_one_thread_each()
     # With a callable, Streamlit leaves the pages folder alone, so deep links work from the first request.
     app = st.App(main, middleware=[Middleware(QuietWhenCutOff), Middleware(VisitorCookie)])

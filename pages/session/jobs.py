@@ -70,7 +70,7 @@ class Job:
 
     def _enter(self, lane: Lane) -> None:
         self._leave()
-        lane.enter(self._since if lane is _QUICK_LANE else time.monotonic(), self._check)
+        lane.enter(time.monotonic() if lane is _SLOW_LANE else self._since, self._check)
         self._lane, self._turn_ends = lane, time.thread_time() + _TURN
 
     def _listen(self, share: float, partial: object) -> None:
@@ -85,8 +85,8 @@ class Job:
         """A job that has the server to itself is quicker without the journey."""
         if len(_RUNNING) < _CROWDED or workers.count() < 2:
             return work()
+        self._enter(workers.lane())
         future = workers.submit(work)
-        self._leave()
         try:
             while not wait([future], timeout=0.2).done:
                 self._check()

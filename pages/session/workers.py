@@ -1,5 +1,6 @@
 """Worker processes, since one Python process computes on about one core."""
 
+import os
 import signal
 import threading
 from collections.abc import Callable
@@ -8,10 +9,13 @@ from functools import cache
 from typing import Any
 
 from loky import ProcessPoolExecutor, cpu_count
+from threadpoolctl import threadpool_limits
 
 from crowdagg_core.support import limits
+from pages.session.lanes import Lane
 
 _IDLE_SECONDS = 300  # then a worker ends, and gives its memory back
+_ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 _LOCK = threading.Lock()
 
 
@@ -19,17 +23,28 @@ def count() -> int:
     return int(limits.setting("CROWDAGG_WORKERS", cpu_count()))
 
 
+def use_one_thread_each() -> None:
+    """The threads of BLAS spin between small products, on the cores that other visitors' work needs."""
+    os.environ.update(_ONE_THREAD)  # for libraries that load later
+    threadpool_limits(1)
+
+
+@cache
+def lane() -> Lane:
+    """The pool's own queue knows no priority, so it gets only enough to keep every worker busy."""
+    return Lane(count() + 1)
+
+
+def _begin_as_worker() -> None:
+    # Ctrl-C reaches the workers too, and it is the server's to end them.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if hasattr(os, "nice"):
+        os.nice(5)  # the server draws everybody's pages, so it gets its core first
+
+
 @cache
 def _pool() -> ProcessPoolExecutor:
-    one_thread = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-    # Ctrl-C reaches the workers too, and it is the server's to end them.
-    return ProcessPoolExecutor(
-        count(),
-        timeout=_IDLE_SECONDS,
-        env=one_thread,
-        initializer=signal.signal,
-        initargs=(signal.SIGINT, signal.SIG_IGN),
-    )
+    return ProcessPoolExecutor(count(), timeout=_IDLE_SECONDS, env=_ONE_THREAD, initializer=_begin_as_worker)
 
 
 def submit(work: Callable[[], Any]) -> "Future[Any]":

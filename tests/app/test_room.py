@@ -1,6 +1,8 @@
 """Visitors share the work on public data, and nothing else."""
 
 import os
+import subprocess
+import sys
 import threading
 from functools import partial
 
@@ -11,10 +13,11 @@ from streamlit.web.server.server_util import is_url_from_allowed_origins
 import crowdagg_core as ca
 from crowdagg_core.support import progress
 from crowdagg_core.support.offloading import offload
-from pages.session import jobs
+from pages.session import jobs, workers
 from pages.session.lanes import Lane
 from pages.session.results import Results
 from pages.session.server import keep_to_this_machine
+from tests.support.data import ROOT
 
 
 def test_visitors_of_a_sample_share_its_results(app):
@@ -104,3 +107,26 @@ def test_a_budget_study_is_the_same_in_a_worker_process(monkeypatch):
     with job.wanted():
         assert job.finished.wait(120)
     assert job.result.table.equals(study().table)
+
+
+@pytest.mark.parametrize("sample", ["two-schools", "ratings", "sets", "spans"])
+def test_resampled_clusters_are_the_same_in_a_worker_process(monkeypatch, sample):
+    monkeypatch.setattr(jobs, "_CROWDED", 1)
+    monkeypatch.setenv("CROWDAGG_WORKERS", "2")
+    sent, submit = [], workers.submit
+    monkeypatch.setattr(workers, "submit", lambda work: sent.append(work) or submit(work))
+    clustering = partial(ca.cluster, ca.load_dataset(sample), resamples=20)
+    job = jobs.Job(clustering)
+    with job.wanted():
+        assert job.finished.wait(120)
+    here = clustering()
+    assert len(sent) == 1 and (job.result.merges, job.result.camps) == (here.merges, here.camps)
+
+
+def test_the_server_computes_on_one_thread_of_blas():
+    script = (
+        "import app, scipy.linalg, threadpoolctl;"
+        "print({own['num_threads'] for own in threadpoolctl.threadpool_info()})"
+    )
+    unset = {name: value for name, value in os.environ.items() if not name.endswith("_NUM_THREADS")}
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, env=unset).strip() == b"{1}"

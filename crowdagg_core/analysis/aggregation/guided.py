@@ -6,6 +6,8 @@
 0.92
 """
 
+from functools import partial
+
 import numpy as np
 
 from crowdagg_core.analysis.aggregation.ensemble import as_fit, auto, mean_posterior, member, members, refused
@@ -13,6 +15,7 @@ from crowdagg_core.analysis.aggregation.fit import Anchors, Fit
 from crowdagg_core.analysis.aggregation.votes import Votes, leaders
 from crowdagg_core.support import progress
 from crowdagg_core.support.arrays import Array, shares, softmax
+from crowdagg_core.support.offloading import offload
 
 MEMBERS = ("smoothed dawid-skene", "one-coin", "mace", "bwa", "ebcc", "minimax")
 _NEGLIGIBLE = 0.02  # of the best model's weight
@@ -36,14 +39,10 @@ def guided(
     with progress.step(1, 4):
         fits = members(votes, MEMBERS, seed)
     weights = _weights(fits, anchors)
-
-    def anchored(name: str) -> Fit:
-        # BWA averages votes, so a known label has no likelihood to enter.
-        return fits[name] if name == "bwa" else member(votes, name, seed, anchors, fits[name])
-
+    chosen = {name: fits[name] for name in weights}
     with progress.step(1, 2):
-        refits = dict(zip(weights, progress.each(anchored, list(weights)), strict=True))
-    posterior = _recalibrated(mean_posterior(refits, weights), votes.shares, anchors, regularisation)
+        work = partial(_taught, votes, chosen, weights, anchors, regularisation, seed)
+        refits, posterior = offload(work, len(votes.item))
     trust = evidence / (evidence + _EVEN_WITH_AUTO)
     mixture = {
         name: trust * weights.get(name, 0) + (1 - trust) * blind.mixture.get(name, 0)
@@ -52,6 +51,24 @@ def guided(
     left_out = tuple(dict.fromkeys(refused(MEMBERS, fits) + blind.left_out))
     posterior = trust * posterior + (1 - trust) * blind.scores
     return as_fit(votes, posterior, [*refits.values(), blind], mixture, left_out)
+
+
+def _taught(
+    votes: Votes,
+    fits: dict[str, Fit],
+    weights: dict[str, float],
+    anchors: Anchors,
+    regularisation: float,
+    seed: int,
+) -> tuple[dict[str, Fit], Array]:
+    """The models fitted again with the gold held fixed, and their recalibrated mean."""
+
+    def anchored(name: str) -> Fit:
+        # BWA averages votes, so a known label has no likelihood to enter.
+        return fits[name] if name == "bwa" else member(votes, name, seed, anchors, fits[name])
+
+    refits = dict(zip(fits, progress.each(anchored, list(fits)), strict=True))
+    return refits, _recalibrated(mean_posterior(refits, weights), votes.shares, anchors, regularisation)
 
 
 def _weights(fits: dict[str, Fit], anchors: Anchors) -> dict[str, float]:

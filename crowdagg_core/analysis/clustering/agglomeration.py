@@ -9,6 +9,7 @@ from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.support import progress
 from crowdagg_core.support.errors import CrowdaggError
 from crowdagg_core.support.messages import Message
+from crowdagg_core.support.offloading import offload
 
 RULES = {"union": "κ of the union", "between": "κ between the two"}
 DRAWN = 40
@@ -89,4 +90,8 @@ def cluster(
     if len(names) > MOST_RESAMPLED:
         raise CrowdaggError(Message("too-many-to-resample", most_resampled=MOST_RESAMPLED))
     progress.report(0.0, result)
-    return with_support(result, Resampler(rows, len(names), measure, resamples, seed), needed)
+
+    def resampled() -> Clustering:
+        return with_support(result, Resampler(rows, len(names), measure, resamples, seed), needed)
+
+    return offload(resampled, data.n_annotations)
