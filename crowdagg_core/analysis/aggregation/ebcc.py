@@ -22,6 +22,7 @@ from crowdagg_core.support import progress
 from crowdagg_core.support.arrays import Array, column_sum, softmax_in_place
 
 _SUBTYPE_PRIOR = 0.1
+_WORTH_KEEPING = 1_000_000  # cells; beyond it, a new start is cheaper than the memory for resuming
 
 
 def _expected_log(counts: Array, prior: Array | float, axis: int) -> tuple[Array, float]:
@@ -87,5 +88,4 @@ def ebcc(
     posterior = np.einsum("ikm->ik", joint)
     beliefs = {"accuracy": accuracy_under(votes, posterior)}
     fit = Fit(posterior, "posterior", beliefs, None, class_shares(posterior), converged, iterations)
-    # One start is what large data gets, where repeating it is cheaper than the memory to keep it.
-    return replace(fit, by_subtype=joint) if len(runs) > 1 else fit
+    return replace(fit, by_subtype=joint) if resume is None and joint.size <= _WORTH_KEEPING else fit
