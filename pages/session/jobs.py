@@ -15,8 +15,8 @@ from pages.session.lanes import Lane
 
 # A job starts in the quick lane. One that proves slow takes turns in the other, so that it blocks nobody.
 _QUICK_LANE, _SLOW_LANE = Lane(3), Lane(1)
-_RUNNING: set["Job"] = set()
-_CROWDED = 3  # running jobs; a single visitor can have two for a moment
+_HEAVY: set["Job"] = set()  # running jobs that have had work fit for a worker
+_CROWDED = 3  # heavy jobs; a single visitor can have two for a moment
 _TURN = 0.5  # seconds of processor time
 _GRACE = 0.7  # seconds; a rerun that wants the same result picks the job up again within it
 _RELOAD = 20.0  # seconds for a browser that has gone to come back
@@ -38,7 +38,7 @@ class Job:
         self.may_pass = False  # its error may not come again
         self.abandoned = False
         self.finished = threading.Event()
-        self._waiting = 0
+        self.waiting = 0
         self._wanted_at = time.monotonic()
         self._lane: Lane | None = None
         self._turn_ends = 0.0
@@ -46,12 +46,12 @@ class Job:
 
     @contextmanager
     def wanted(self) -> Iterator[None]:
-        self._waiting += 1
+        self.waiting += 1
         try:
             yield
         finally:
             self._wanted_at = max(self._wanted_at, time.monotonic())
-            self._waiting -= 1
+            self.waiting -= 1
 
     def await_reload(self) -> None:
         self._wanted_at = time.monotonic() + _RELOAD
@@ -60,7 +60,7 @@ class Job:
         self.stopped = not self.finished.is_set()
 
     def _check(self) -> None:
-        if self.stopped or (not self._waiting and time.monotonic() - self._wanted_at > _GRACE):
+        if self.stopped or (not self.waiting and time.monotonic() - self._wanted_at > _GRACE):
             raise _Abandoned
 
     def _leave(self) -> None:
@@ -83,7 +83,8 @@ class Job:
 
     def _offload(self, work: Callable[[], Any]) -> Any:
         """A job that has the server to itself is quicker without the journey."""
-        if len(_RUNNING) < _CROWDED or workers.count() < 2:
+        _HEAVY.add(self)
+        if len(_HEAVY) < _CROWDED or workers.count() < 2:
             return work()
         self._enter(workers.lane())
         future = workers.submit(work)
@@ -99,7 +100,6 @@ class Job:
             return work()
 
     def _run(self, work: Callable[[], Any]) -> None:
-        _RUNNING.add(self)
         try:
             self._enter(_QUICK_LANE)
             with progress.listening(self._listen), offloading(self._offload):
@@ -116,5 +116,5 @@ class Job:
             self.error, self.may_pass = error, True
         finally:
             self._leave()
-            _RUNNING.discard(self)
+            _HEAVY.discard(self)
             self.finished.set()

@@ -150,14 +150,12 @@ def _wait(
             )
             bar = st.progress(job.share, f"{doing}…")
         preview = st.empty()
-    drawn, drawn_at, shown, shown_at = None, 0.0, job.share, time.monotonic()
+    drawn, drawn_at = None, time.monotonic() - _REDRAW
+    shown, shown_at = job.share, time.monotonic()
     while not job.stopped:
-        if (
-            so_far
-            and (latest := job.partial) is not drawn
-            and latest
-            and time.monotonic() - drawn_at > _REDRAW
-        ):
+        # Drawing takes the core that the job needs, so all who wait for it share one rate of previews.
+        is_due = time.monotonic() - drawn_at >= _REDRAW * job.waiting
+        if so_far and is_due and (latest := job.partial) is not drawn and latest:
             with preview.container():
                 so_far(drawn := latest)
             drawn_at = time.monotonic()

@@ -77,6 +77,33 @@ def test_a_crowded_server_fits_the_same_models_in_other_processes(monkeypatch):
     assert job.result[1].equals(ca.aggregate(here).soft_labels)
 
 
+def test_only_heavy_jobs_make_a_server_crowded(monkeypatch):
+    monkeypatch.setenv("CROWDAGG_WORKERS", "2")
+    monkeypatch.setattr(jobs, "_HEAVY", set())
+    go_on, begun = threading.Event(), threading.Semaphore(0)
+
+    def light():
+        begun.release()
+        go_on.wait(60)
+
+    def heavy():
+        offload(light, 0)
+
+    def where_it_runs_beside(work):
+        go_on.clear()
+        others = [jobs.Job(work) for _ in range(2)]
+        assert all(begun.acquire(timeout=30) for _ in others)
+        job = jobs.Job(partial(offload, os.getpid, 0))
+        with job.wanted():
+            assert job.finished.wait(60)
+        go_on.set()
+        assert all(other.finished.wait(30) for other in others)
+        return job.result
+
+    assert where_it_runs_beside(light) == os.getpid()
+    assert where_it_runs_beside(heavy) not in (None, os.getpid())
+
+
 def test_whoever_has_waited_longest_is_next_and_one_who_gives_up_takes_no_place():
     lane, order, waiting = Lane(1), [], threading.Semaphore(0)
     lane.enter(0, lambda: None)
