@@ -21,6 +21,7 @@ from tests.support.browser import PAGES, ROOT, serving
 
 VISITORS = 30
 RELEASE = "7836373"
+REPEATS = 5  # the difference between two long tours is noisy
 
 
 def tour(client: Client, folder: Path, number: int) -> list[float]:
@@ -111,15 +112,20 @@ def on_the_same_data(folder: Path) -> Iterator[list[str]]:
             list(pool.map(lambda client: [client.open(page.lower()) for page in PAGES[:-2]], clients))
         return used() - before
 
-    for count in (1, VISITORS):
+    def tours(count: int) -> tuple[float, float, float]:
         with serving(command) as (address, process):
             clients, server = [Client(address) for _ in range(count)], psutil.Process(process.pid)
             first, again = seconds(server, clients), seconds(server, clients)
-        yield [str(count), f"{first:.1f}", f"{again:.1f}", f"{first - again:.1f}"]
+        return first, again, first - again
+
+    for count in (1, VISITORS):
+        runs = np.array([tours(count) for _ in range(REPEATS)])
+        spread = f"{runs[:, 2].min():.1f} to {runs[:, 2].max():.1f}"
+        yield [str(count), *(f"{median:.1f}" for median in np.median(runs, axis=0)), spread]
 
 
 PARTS = {
-    "same": (["visitors", "first tour, s", "second tour, s", "computing, s"], on_the_same_data),
+    "same": (["visitors", "first tour, s", "second tour, s", "computing, s", "range"], on_the_same_data),
     "own": (
         ["version", "all tours, s", "median wait, s", "longest, s", "slowest page", "ratio"],
         on_their_own_data,

@@ -41,8 +41,8 @@ CLICK = """(element, title) => new Promise(done => {
   element.click();
   look();
 })"""
-CONTROLS = (
-    ("Aggregators", "Ties split", "Undecided is wrong"),
+CONTROLS = (  # the default comes last, since a click on the chosen option starts no rerun
+    ("Aggregators", "Undecided is wrong", "Ties split"),
     ("Budget", "Undecided is wrong", "Ties split"),
     ("Confusions", "Share of label pairs", "If one says"),
 )
