@@ -13,6 +13,8 @@ class Client:
     def __init__(self, address: str) -> None:
         self.address, self.http = address, requests.Session()
         self.http.trust_env = False
+        # The server drops idle connections. A browser then tries again, and requests does not.
+        self.http.headers["Connection"] = "close"
         for path in ("/", "/_stcore/health"):  # they set the visitor's cookie and the upload token
             self.http.get(address + path).raise_for_status()
         cookies = "; ".join(f"{name}={value}" for name, value in self.http.cookies.items())
