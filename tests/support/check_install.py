@@ -1,5 +1,7 @@
-"""Install the package away from the checkout, from a wheel and from a git URL, and open the dashboard."""
+"""Install from a wheel and from a git URL, run the release tests on each copy, and open its dashboard."""
 
+import os
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -33,6 +35,20 @@ def installed(folder, source):
     return folder / "bin/crowdagg"
 
 
+def run_release_tests(folder):
+    """On a copy of the tests, so that nothing can be imported from the checkout."""
+    copy = folder / "copy"
+    for part in ("tests", "sample_data"):
+        shutil.copytree(ROOT / part, copy / part)
+    pages = next(folder.glob("lib/*/site-packages/crowdagg_core/_app"))
+    subprocess.run(
+        [folder / "bin/python", "-m", "pytest", "-q", "--import-mode=importlib", "tests/release"],
+        cwd=copy,
+        env=os.environ | {"PYTHONPATH": str(pages)},
+        check=True,
+    )
+
+
 def main():
     with tempfile.TemporaryDirectory() as name, chromium() as browser:
         scratch = Path(name).resolve()
@@ -41,6 +57,7 @@ def main():
         )
         for kind, source in (("wheel", next(scratch.glob("*.whl"))), ("git", f"git+{ROOT.as_uri()}")):
             command = installed(scratch / kind, source)
+            run_release_tests(scratch / kind)
             with serving([command, "--no-browser", "--port"], cwd=scratch) as (address, _):
                 visit = Visit(browser, address)
                 assert "Review sentiment (simulated)" in visit.sidebar
