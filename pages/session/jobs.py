@@ -18,6 +18,7 @@ _QUICK_LANE, _SLOW_LANE = Lane(3), Lane(1)
 _HEAVY: set["Job"] = set()  # running jobs that have had work fit for a worker
 _CROWDED = 3  # heavy jobs; a single visitor can have two for a moment
 _TURN = 0.5  # seconds of processor time
+_PRECEDENCE = 5.0  # seconds in the workers, after which a job takes turns there too
 _GRACE = 0.7  # seconds; a rerun that wants the same result picks the job up again within it
 _RELOAD = 20.0  # seconds for a browser that has gone to come back
 
@@ -42,6 +43,7 @@ class Job:
         self._wanted_at = time.monotonic()
         self._lane: Lane | None = None
         self._turn_ends = 0.0
+        self._in_workers = 0.0  # seconds
         threading.Thread(target=self._run, args=(work,), daemon=True, name="crowdagg job").start()
 
     @contextmanager
@@ -86,13 +88,16 @@ class Job:
         _HEAVY.add(self)
         if len(_HEAVY) < _CROWDED or workers.count() < 2:
             return work()
-        self._enter(workers.lane())
-        future = workers.submit(work)
+        self._leave()
+        since = self._since if self._in_workers < _PRECEDENCE else time.monotonic()
+        future = workers.submit(work, since, self._check)
+        sent_at = time.monotonic()
         try:
             while not wait([future], timeout=0.2).done:
                 self._check()
         finally:
             future.cancel()
+        self._in_workers += time.monotonic() - sent_at
         self._enter(_QUICK_LANE)
         try:
             return future.result()

@@ -20,6 +20,7 @@ from pages.session.store import me
 T = TypeVar("T")
 _PATIENCE = 0.4  # seconds before progress shows
 _REDRAW, _STANDING_STILL = 1.0, 0.4
+_FIRST_PREVIEW = 5.0  # seconds at most, however many wait for the same job
 
 
 class Stopped(Exception):
@@ -131,6 +132,11 @@ def _name(key: Hashable) -> str:
     return hashlib.sha256(repr(key).encode()).hexdigest()[:16]
 
 
+def _pause(waiting: int, is_first: bool) -> float:
+    """Seconds before a preview. Drawing takes the core that the job needs, so all who wait share one rate."""
+    return min(_REDRAW * (waiting - 1), _FIRST_PREVIEW) if is_first else _REDRAW * waiting
+
+
 def _wait(
     job: Job,
     stop: Callable[[], None],
@@ -150,11 +156,10 @@ def _wait(
             )
             bar = st.progress(job.share, f"{doing}…")
         preview = st.empty()
-    drawn, drawn_at = None, time.monotonic() - _REDRAW
+    drawn, drawn_at = None, time.monotonic()
     shown, shown_at = job.share, time.monotonic()
     while not job.stopped:
-        # Drawing takes the core that the job needs, so all who wait for it share one rate of previews.
-        is_due = time.monotonic() - drawn_at >= _REDRAW * job.waiting
+        is_due = time.monotonic() - drawn_at >= _pause(job.waiting, is_first=drawn is None)
         if so_far and is_due and (latest := job.partial) is not drawn and latest:
             with preview.container():
                 so_far(drawn := latest)

@@ -25,12 +25,13 @@ def count() -> int:
 
 def use_one_thread_each() -> None:
     """The threads of BLAS spin between small products, on the cores that other visitors' work needs."""
-    os.environ.update(_ONE_THREAD)  # for libraries that load later
-    threadpool_limits(1)
+    # For libraries that load later. OMP_NUM_THREADS would hold Arrow's readers to one thread too.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    threadpool_limits(1, "blas")
 
 
 @cache
-def lane() -> Lane:
+def _lane() -> Lane:
     """The pool's own queue knows no priority, so it gets only enough to keep every worker busy."""
     return Lane(count() + 1)
 
@@ -47,7 +48,20 @@ def _pool() -> ProcessPoolExecutor:
     return ProcessPoolExecutor(count(), timeout=_IDLE_SECONDS, env=_ONE_THREAD, initializer=_begin_as_worker)
 
 
-def submit(work: Callable[[], Any]) -> "Future[Any]":
+def submit(work: Callable[[], Any], since: float, check: Callable[[], None]) -> "Future[Any]":
+    """Wait for a place, as in `Lane.enter`. It stays taken until the work ends, even if nobody wants that."""
+    lane = _lane()
+    lane.enter(since, check)
+    try:
+        future = _send(work)
+    except BaseException:
+        lane.leave()
+        raise
+    future.add_done_callback(lambda _: lane.leave())
+    return future
+
+
+def _send(work: Callable[[], Any]) -> "Future[Any]":
     """The pool starts with the first piece of work, and again if a worker has died."""
     with _LOCK:
         try:

@@ -4,7 +4,10 @@ import os
 import subprocess
 import sys
 import threading
+import time
+from contextlib import ExitStack
 from functools import partial
+from unittest.mock import MagicMock
 
 import pytest
 import requests
@@ -14,6 +17,7 @@ import crowdagg_core as ca
 from crowdagg_core.support import progress
 from crowdagg_core.support.offloading import offload
 from pages.session import jobs, workers
+from pages.session import work as waiting_page
 from pages.session.lanes import Lane
 from pages.session.results import Results
 from pages.session.server import keep_to_this_machine
@@ -126,6 +130,77 @@ def test_whoever_has_waited_longest_is_next_and_one_who_gives_up_takes_no_place(
     assert order == [10, 20, 30]
 
 
+@pytest.fixture
+def one_place(monkeypatch):
+    """Every heavy job goes to the workers, which take one piece at a time."""
+    monkeypatch.setenv("CROWDAGG_WORKERS", "2")
+    monkeypatch.setattr(jobs, "_CROWDED", 1)
+    lane = Lane(1)
+    monkeypatch.setattr(workers, "_lane", lambda: lane)
+
+
+def test_endless_jobs_let_a_later_one_into_the_workers(monkeypatch, one_place):
+    monkeypatch.setattr(jobs, "_PRECEDENCE", 0.2)
+    begun = threading.Semaphore(0)
+
+    def endless():
+        begun.release()
+        while True:
+            progress.report(0)
+            offload(partial(time.sleep, 0.1), 0)
+
+    with ExitStack() as stack:
+        for _ in range(3):
+            stack.enter_context((older := jobs.Job(endless)).wanted())
+            stack.callback(older.stop)
+            assert begun.acquire(timeout=30)
+        with (later := jobs.Job(partial(offload, os.getpid, 0))).wanted():
+            assert later.finished.wait(60) and later.result not in (None, os.getpid())
+
+
+def test_stopped_work_keeps_its_place_until_its_worker_is_done(one_place, tmp_path):
+    begun, go_on = tmp_path / "begun", tmp_path / "go on"
+
+    def piece():
+        begun.touch()
+        while not go_on.exists():
+            time.sleep(0.02)
+
+    try:
+        with (stopped := jobs.Job(partial(offload, piece, 0))).wanted():
+            while not begun.exists():
+                assert not stopped.finished.wait(0.02)
+            stopped.stop()
+            assert stopped.finished.wait(30)
+        with pytest.raises(ZeroDivisionError):  # the check is called only while one has to wait
+            workers.submit(os.getpid, 0, lambda: 1 / 0)
+    finally:
+        go_on.touch()
+    assert workers.submit(os.getpid, 0, lambda: None).result(60) != os.getpid()
+
+
+@pytest.mark.parametrize(
+    ("waiting", "seconds"), [(1, list(range(40))), (3, list(range(2, 40, 3))), (30, [5, 35])]
+)
+def test_all_who_wait_share_one_rate_of_previews_but_each_soon_sees_a_first(monkeypatch, waiting, seconds):
+    clock, drawn_at = MagicMock(), []
+    clock.monotonic.return_value = 0
+    monkeypatch.setattr(waiting_page, "st", MagicMock())
+    monkeypatch.setattr(waiting_page, "time", clock)
+    job = MagicMock(stopped=False, waiting=waiting, share=0.0, partial=object())
+
+    def a_second_passes(_):
+        clock.monotonic.return_value += 1
+        job.partial = object()
+        return clock.monotonic() == 40
+
+    job.finished.wait = a_second_passes
+    waiting_page._wait(
+        job, job.stop, MagicMock(), "Working", "name", lambda _: drawn_at.append(clock.monotonic())
+    )
+    assert drawn_at == seconds
+
+
 def test_a_budget_study_is_the_same_in_a_worker_process(monkeypatch):
     monkeypatch.setattr(jobs, "_CROWDED", 1)
     monkeypatch.setenv("CROWDAGG_WORKERS", "2")
@@ -141,7 +216,7 @@ def test_resampled_clusters_are_the_same_in_a_worker_process(monkeypatch, sample
     monkeypatch.setattr(jobs, "_CROWDED", 1)
     monkeypatch.setenv("CROWDAGG_WORKERS", "2")
     sent, submit = [], workers.submit
-    monkeypatch.setattr(workers, "submit", lambda work: sent.append(work) or submit(work))
+    monkeypatch.setattr(workers, "submit", lambda work, *place: sent.append(work) or submit(work, *place))
     clustering = partial(ca.cluster, ca.load_dataset(sample), resamples=20)
     job = jobs.Job(clustering)
     with job.wanted():
@@ -150,9 +225,9 @@ def test_resampled_clusters_are_the_same_in_a_worker_process(monkeypatch, sample
     assert len(sent) == 1 and (job.result.merges, job.result.camps) == (here.merges, here.camps)
 
 
-def test_the_server_computes_on_one_thread_of_blas():
+def test_the_server_computes_on_one_thread_of_blas_and_reads_on_all():
     script = (
-        "import app, scipy.linalg, threadpoolctl;"
+        "import app, os, scipy.linalg, threadpoolctl; assert 'OMP_NUM_THREADS' not in os.environ;"
         "print({own['num_threads'] for own in threadpoolctl.threadpool_info()})"
     )
     unset = {name: value for name, value in os.environ.items() if not name.endswith("_NUM_THREADS")}
