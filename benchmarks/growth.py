@@ -15,8 +15,8 @@ import numpy as np
 
 import crowdagg_core as ca
 from benchmarks.common import crowd, print_machine, print_table, timed, with_peak, write_files
-from crowdagg_core.model.annotations import Rows
 from crowdagg_core.model.building import with_rows
+from crowdagg_core.model.tables import Rows
 
 GROWING: dict[str, Callable[[ca.Annotations], Any]] = {
     "default comparison": lambda data: ca.compare(data).table,

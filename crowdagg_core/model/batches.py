@@ -9,13 +9,14 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from crowdagg_core.model.annotations import Annotations, Annotators, Items, Rows
+from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.model.building import build, repeats_notice
 from crowdagg_core.model.categories import in_natural_order
 from crowdagg_core.model.notices import Notice
 from crowdagg_core.model.project import ItemColumns, Project
 from crowdagg_core.model.scales import kind_on
 from crowdagg_core.model.spelling import spelling_key
+from crowdagg_core.model.tables import Annotators, Items, Rows
 from crowdagg_core.support.arrays import Array
 from crowdagg_core.support.errors import CrowdaggError
 from crowdagg_core.support.messages import Message

@@ -8,14 +8,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from crowdagg_core.model.annotations import Annotations, Annotators, Items, Rows, Strings
+from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.model.categories import Categories
 from crowdagg_core.model.notices import Notice
+from crowdagg_core.model.tables import Annotators, Items, Rows
 from crowdagg_core.support import limits
 from crowdagg_core.support.arrays import Array, renumbering, stable_order
 from crowdagg_core.support.errors import CrowdaggError
 from crowdagg_core.support.messages import Message
-from crowdagg_core.support.strings import sorted_positions
+from crowdagg_core.support.strings import Strings, sorted_positions
 
 
 def name_order(names: Strings) -> Array:

@@ -6,10 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from crowdagg_core.model.annotations import Annotations, Items, Rows
+from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.model.building import build, with_rows
 from crowdagg_core.model.categories import Categories, gold_in_part, in_natural_order, set_named
 from crowdagg_core.model.scheme import GAP, Scheme
+from crowdagg_core.model.tables import Items, Rows
 from crowdagg_core.support import limits
 from crowdagg_core.support.errors import CrowdaggError
 from crowdagg_core.support.messages import Message

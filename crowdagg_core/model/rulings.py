@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from crowdagg_core.model import recoding
-from crowdagg_core.model.annotations import FROM_RULING, FROM_SAMPLE, Annotations
+from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.model.categories import Categories
 from crowdagg_core.model.scheme import GAP, Level
 from crowdagg_core.model.spelling import Vocabulary
+from crowdagg_core.model.tables import FROM_RULING, FROM_SAMPLE
 from crowdagg_core.support.errors import CrowdaggError
 
 ENOUGH_OF_A_SAMPLE = 20  # with fewer, a single ruling would steer the method that learns from gold

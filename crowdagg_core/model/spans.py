@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crowdagg_core.model.annotations import Annotations, Rows
+from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.model.categories import EMPTY_SET, SET_JOINER, Categories
 from crowdagg_core.model.rulings import Ruling
+from crowdagg_core.model.tables import Rows
 from crowdagg_core.support.arrays import Array
 
 # A token is a word, a single mark, or a single character of a script without spaces.

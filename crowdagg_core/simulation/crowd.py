@@ -7,13 +7,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from crowdagg_core.model.annotations import FROM_FILE, Annotations, Annotators, Items, Rows, Strings
+from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.model.building import build
 from crowdagg_core.model.categories import Categories, in_natural_order
+from crowdagg_core.model.tables import FROM_FILE, Annotators, Items, Rows
 from crowdagg_core.support import limits
 from crowdagg_core.support.arrays import Array
 from crowdagg_core.support.errors import CrowdaggError
 from crowdagg_core.support.messages import Message
+from crowdagg_core.support.strings import Strings
 
 KINDS = {
     "careful": "Right as often as the accuracy of careful annotators says.",

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from crowdagg_core.model.annotations import Annotations, Rows
+from crowdagg_core.model.annotations import Annotations
+from crowdagg_core.model.tables import Rows
 from crowdagg_core.support import limits
 from crowdagg_core.support.arrays import Array, Sparse, ratio, renumbering, rows_table
 

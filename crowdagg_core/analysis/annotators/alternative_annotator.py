@@ -10,10 +10,11 @@ from crowdagg_core.analysis.agreement.distances import declared_labels, scale_po
 from crowdagg_core.analysis.annotators.consensus import cell_of_rows
 from crowdagg_core.analysis.inference import benjamini_yekutieli
 from crowdagg_core.analysis.similarity import alike, to_all
-from crowdagg_core.model.annotations import Annotations, Rows
+from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.model.building import only_annotators
 from crowdagg_core.model.categories import TIE
 from crowdagg_core.model.scales import ORDERED_SCALES
+from crowdagg_core.model.tables import Rows
 from crowdagg_core.support.arrays import Array, cell_rows, ratio, tally
 from crowdagg_core.support.errors import CrowdaggError
 from crowdagg_core.support.messages import Message

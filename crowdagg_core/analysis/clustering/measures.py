@@ -19,7 +19,8 @@ from crowdagg_core.analysis.agreement.overlap import (
 )
 from crowdagg_core.analysis.agreement.two_annotators import Pairwise
 from crowdagg_core.analysis.spans.marks import spans_of
-from crowdagg_core.model.annotations import Annotations, Rows
+from crowdagg_core.model.annotations import Annotations
+from crowdagg_core.model.tables import Rows
 from crowdagg_core.support.arrays import Array, ratio, rows_table, tally
 
 

@@ -11,7 +11,7 @@ from crowdagg_core.analysis.clustering.measures import Measure
 from crowdagg_core.analysis.clustering.merging import Value, merges_of, usable
 from crowdagg_core.analysis.clustering.tree import Camps, Clustering
 from crowdagg_core.analysis.inference import Z95
-from crowdagg_core.model.annotations import Rows
+from crowdagg_core.model.tables import Rows
 from crowdagg_core.support import limits, progress
 from crowdagg_core.support.arrays import Array
 from crowdagg_core.support.messages import Message

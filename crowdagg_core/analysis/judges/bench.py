@@ -6,8 +6,9 @@ import numpy as np
 
 from crowdagg_core.analysis.ratings.values import item_means, points
 from crowdagg_core.analysis.similarity import to_all
-from crowdagg_core.model.annotations import Annotations, Rows, derived
+from crowdagg_core.model.annotations import Annotations, derived
 from crowdagg_core.model.building import counted_models, only_annotators
+from crowdagg_core.model.tables import Rows
 from crowdagg_core.support.arrays import Array, ratio
 from crowdagg_core.support.errors import CrowdaggError
 from crowdagg_core.support.messages import Message

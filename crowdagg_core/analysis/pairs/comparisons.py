@@ -6,9 +6,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from crowdagg_core.model.annotations import Annotations, Rows, derived
+from crowdagg_core.model.annotations import Annotations, derived
 from crowdagg_core.model.building import name_order
 from crowdagg_core.model.categories import OPTION_A, OPTION_B, TIE
+from crowdagg_core.model.tables import Rows
 from crowdagg_core.support.arrays import Array, tally
 from crowdagg_core.support.strings import Strings
 

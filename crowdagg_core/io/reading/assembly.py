@@ -15,19 +15,13 @@ from crowdagg_core.io.reading.gold import GoldTable, gold_per_item
 from crowdagg_core.io.reading.options import ReadOptions
 from crowdagg_core.io.reading.spelling import Spelling, Verbatim, doubts
 from crowdagg_core.io.reading.times import moments
-from crowdagg_core.model.annotations import (
-    FROM_ANNOTATOR,
-    FROM_FILE,
-    Annotations,
-    Annotators,
-    Items,
-    Rows,
-)
+from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.model.building import build, repeats_notice
 from crowdagg_core.model.categories import OPTION_A, OPTION_B, TIE, Categories, in_natural_order
 from crowdagg_core.model.notices import Notice
 from crowdagg_core.model.scales import kind_on
 from crowdagg_core.model.scheme import GAP, Scheme
+from crowdagg_core.model.tables import FROM_ANNOTATOR, FROM_FILE, Annotators, Items, Rows
 from crowdagg_core.support import limits
 from crowdagg_core.support.arrays import Array
 from crowdagg_core.support.errors import CrowdaggError

@@ -6,7 +6,8 @@ from dataclasses import replace
 from crowdagg_core.io.reading import names
 from crowdagg_core.io.reading.documents import Document
 from crowdagg_core.io.reading.plans.plan import ANSWERS, Plan
-from crowdagg_core.model.annotations import Annotations, Annotators
+from crowdagg_core.model.annotations import Annotations
+from crowdagg_core.model.tables import Annotators
 
 _MOST_VALUES = 20
 _ROWS_EACH = 3  # with fewer, any column can be the same for each annotator by chance

@@ -11,10 +11,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from crowdagg_core.model.annotations import Strings
 from crowdagg_core.model.categories import numeric_value
 from crowdagg_core.support.arrays import Array, renumbering
-from crowdagg_core.support.strings import encoded
+from crowdagg_core.support.strings import Strings, encoded
 
 MEMBER_MARK = "\x1f"  # between the members of an answer that is known to be a set
 SPACES = " \0\t\n\r\u00a0\u2009\u200b\u202f\u3000\ufeff"

@@ -15,11 +15,12 @@ from crowdagg_core.io.reading.options import NONE, ReadOptions
 from crowdagg_core.io.reading.spans.tables import gold_spans, has_offsets
 from crowdagg_core.io.reading.spelling import Spelling
 from crowdagg_core.io.reading.table import Table
-from crowdagg_core.model.annotations import FROM_FILE, Annotations
+from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.model.categories import EMPTY_SET, SET_JOINER, gold_in_part, numeric_value, set_named
 from crowdagg_core.model.notices import Notice
 from crowdagg_core.model.recoding import with_categories
 from crowdagg_core.model.spelling import spelling_key
+from crowdagg_core.model.tables import FROM_FILE
 from crowdagg_core.support.arrays import Array
 from crowdagg_core.support.errors import CrowdaggError
 from crowdagg_core.support.messages import Message

@@ -5,10 +5,11 @@ from dataclasses import replace
 from crowdagg_core.io.reading import names
 from crowdagg_core.io.reading.documents import Document
 from crowdagg_core.io.reading.table import Table
-from crowdagg_core.model.annotations import Annotations, Annotators
+from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.model.notices import Notice
 from crowdagg_core.model.scheme import Scheme
 from crowdagg_core.model.spelling import spelling_key
+from crowdagg_core.model.tables import Annotators
 from crowdagg_core.support.errors import CrowdaggError
 from crowdagg_core.support.messages import Message
 

@@ -9,10 +9,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from crowdagg_core.model.annotations import FROM_RULING, GOLD_SOURCES, Annotations, Annotators, Items, Rows
+from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.model.building import build
 from crowdagg_core.model.categories import Categories
 from crowdagg_core.model.scheme import Scheme
+from crowdagg_core.model.tables import FROM_RULING, GOLD_SOURCES, Annotators, Items, Rows
 from crowdagg_core.model.view import View
 from crowdagg_core.support import limits
 from crowdagg_core.support.arrays import Array

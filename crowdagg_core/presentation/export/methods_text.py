@@ -11,8 +11,9 @@ from crowdagg_core.analysis.annotators import rank
 from crowdagg_core.analysis.annotators.flags import FLAG_TITLES, flags
 from crowdagg_core.analysis.annotators.quality import PRIOR_LABELS
 from crowdagg_core.analysis.evaluation import compare
-from crowdagg_core.model.annotations import FROM_SAMPLE, Annotations
+from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.model.scheme import level_name
+from crowdagg_core.model.tables import FROM_SAMPLE
 from crowdagg_core.model.view import View
 from crowdagg_core.presentation.glossary import REFERENCES
 from crowdagg_core.presentation.wording import counted, listed, percent

@@ -21,8 +21,9 @@ from crowdagg_core.analysis.kinds import kind_of
 from crowdagg_core.analysis.review.gold import suspect_gold
 from crowdagg_core.analysis.review.queue import review_queue
 from crowdagg_core.analysis.rounds.periods import has_rounds
-from crowdagg_core.model.annotations import FROM_RULING, Annotations
+from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.model.scales import ORDERED_SCALES
+from crowdagg_core.model.tables import FROM_RULING
 from crowdagg_core.presentation.findings import labels, verdicts
 from crowdagg_core.presentation.findings.finding import GOOD, NOTE, WARNING, Action, Finding
 from crowdagg_core.presentation.findings.judges import findings_on_models

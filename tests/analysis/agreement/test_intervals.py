@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import crowdagg_core as ca
-from crowdagg_core.model.annotations import Items, Rows
 from crowdagg_core.model.building import with_rows
+from crowdagg_core.model.tables import Items, Rows
 
 RUNS, ITEMS = 1_000, 100
 

@@ -1,0 +1,151 @@
+"""The tables that `Annotations` is made of: its rows of labels, its items and its annotators."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from crowdagg_core.support.arrays import Array
+from crowdagg_core.support.errors import CrowdaggError
+from crowdagg_core.support.messages import Message
+from crowdagg_core.support.strings import Strings
+
+T = TypeVar("T")
+GOLD_SOURCES = ("", "file", "ruling", "annotator", "sample")
+FROM_FILE, FROM_RULING, FROM_ANNOTATOR, FROM_SAMPLE = 1, 2, 3, 4
+
+
+def _unknown(like: Any, length: int) -> Any:
+    if not isinstance(like, np.ndarray):
+        return pa.repeat("", length)
+    return np.full(length, np.nan if like.dtype.kind == "f" else -1, like.dtype)
+
+
+class _Columns:
+    """Parallel arrays, frozen and selected together."""
+
+    def __post_init__(self) -> None:
+        for column in self.columns():
+            if isinstance(column, np.ndarray):
+                column.flags.writeable = False
+
+    def columns(self) -> list[Any]:
+        return [getattr(self, column.name) for column in fields(self)]  # type: ignore[arg-type]
+
+    def __len__(self) -> int:
+        return len(self.columns()[0])
+
+    def take(self: T, which: Array) -> T:
+        positions = np.flatnonzero(which) if which.dtype == bool else which
+        columns = self.columns()  # type: ignore[attr-defined]
+        return type(self)(*(None if column is None else column.take(positions) for column in columns))
+
+    def followed_by(self: T, other: T) -> T:
+        def joined(first: Any, second: Any) -> Any:
+            if first is None and second is None:
+                return None
+            if first is None or second is None:  # a column that only one side has is unknown on the other
+                present = second if first is None else first
+                blank = _unknown(present, len(self if first is None else other))  # type: ignore[arg-type]
+                first, second = (blank, second) if first is None else (first, blank)
+            return (
+                np.concatenate([first, second])
+                if isinstance(first, np.ndarray)
+                else pa.concat_arrays([first, second])
+            )
+
+        return type(self)(*map(joined, self.columns(), other.columns()))  # type: ignore[attr-defined]
+
+
+@dataclass(frozen=True, eq=False)
+class Rows(_Columns):
+    """Labels as int32 codes into the three tables."""
+
+    item: Array
+    annotator: Array
+    label: Array
+    seconds: Array | None = None  # the working time
+    time: Array | None = None  # when the answer was given, in seconds since 1970 (UTC); NaN if unknown
+    batch: Array | None = None  # a place in the data's `batches`, or -1
+    side: Array | None = None  # of pairs: 1 if the item's option A was shown on the left, and -1 on the right
+
+
+@dataclass(frozen=True, eq=False)
+class Items(_Columns):
+    """`gold` is the gold that was given. Only where there is none does a ruling stand in for it."""
+
+    names: Strings
+    gold: Array  # a category code, or -1
+    gold_source: Array  # an index into GOLD_SOURCES
+    text: Strings | None = None
+    group: Strings | None = None
+    gold_author: Strings | None = None  # whose own work the gold is
+    ruling: Array | None = None  # a category code, or -1
+    option_a: Strings | None = None  # of pairs: the two options, in name order; `group` is the prompt
+    option_b: Strings | None = None
+
+    @property
+    def given_gold(self) -> Array:
+        return np.where(self.gold_source == FROM_RULING, -1, self.gold)
+
+    @property
+    def rulings(self) -> Array:
+        return np.full(len(self), -1, np.int32) if self.ruling is None else self.ruling
+
+    def recoded(self, codes: Array) -> "Items":
+        """With each label of gold and rulings replaced by its entry in `codes`."""
+        return self.with_labels(codes[self.given_gold], codes[self.rulings])
+
+    def with_labels(self, given_gold: Array, rulings: Array) -> "Items":
+        """The same items with other gold and rulings."""
+        source = np.select([given_gold >= 0, rulings >= 0], [self.gold_source, FROM_RULING], 0)
+        return replace(
+            self,
+            gold=np.where(given_gold >= 0, given_gold, rulings).astype(np.int32),
+            gold_source=source.astype(np.int8),
+            ruling=rulings.astype(np.int32) if (rulings >= 0).any() else None,
+        )
+
+    @classmethod
+    def without_gold(cls, names: Strings, **details: Strings) -> "Items":
+        return cls(names, np.full(len(names), -1, np.int32), np.zeros(len(names), np.int8), **details)
+
+    def find(self, names: Sequence[str] | Strings) -> Array:
+        """The code of each name, or -1."""
+        wanted = names if isinstance(names, pa.Array) else pa.array(names, pa.string())
+        if len(wanted) * 20 > len(self.names):
+            return pc.index_in(wanted, self.names).fill_null(-1).to_numpy()
+        # Looking a few names up among many is quicker with the few in the hash table.
+        places = np.flatnonzero(pc.is_in(self.names, wanted).to_numpy(zero_copy_only=False))
+        found = pc.index_in(wanted, self.names.take(places)).fill_null(-1).to_numpy()
+        return np.append(places, -1).astype(np.int32)[found]
+
+
+@dataclass(frozen=True, eq=False)
+class Annotators:
+    names: tuple[str, ...]
+    attributes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def take(self, which: Array) -> "Annotators":
+        def picked(values: Sequence[str]) -> tuple[str, ...]:
+            return tuple(values[code] for code in which.tolist())
+
+        return Annotators(
+            picked(self.names), {key: picked(values) for key, values in self.attributes.items()}
+        )
+
+    @cached_property
+    def codes(self) -> dict[str, int]:
+        return {name: code for code, name in enumerate(self.names)}
+
+    def find(self, names: Sequence[str]) -> Array:
+        if unknown := [name for name in names if name not in self.codes]:
+            raise CrowdaggError(Message("unknown-annotator", unknown=unknown, names=self.names))
+        return np.array([self.codes[name] for name in names], dtype=np.int32)
