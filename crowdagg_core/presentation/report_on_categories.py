@@ -13,7 +13,7 @@ from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.model.view import View
 from crowdagg_core.presentation.export.methods_text import choices_in_words, methods_paragraph
 from crowdagg_core.presentation.findings import verdicts
-from crowdagg_core.presentation.findings.checks import findings_on_categories
+from crowdagg_core.presentation.findings.categories import findings_on_categories
 from crowdagg_core.presentation.findings.labels import methods_in_words, queue_in_words
 from crowdagg_core.presentation.sections import Part, Section
 from crowdagg_core.support import progress

@@ -10,7 +10,7 @@ from benchmarks.advice.intervals import coverage
 from benchmarks.advice.sets import with_gold_on
 from crowdagg_core.analysis.review.queue import random_sample
 from crowdagg_core.presentation.export.methods_text import methods_paragraph
-from crowdagg_core.presentation.findings import checks
+from crowdagg_core.presentation.findings import categories
 from crowdagg_core.presentation.findings.budget import budget_in_words
 from crowdagg_core.presentation.findings.labels import queue_in_words
 from tests.support.data import from_table
@@ -91,8 +91,8 @@ def test_coin_flips_get_no_advice_on_the_budget():
 def test_a_failed_check_is_reported_in_place_of_the_all_clear(monkeypatch):
     data = ca.simulate(ca.Crowd(120, 3, careful=5, accuracy=0.95)).data
     assert finding(data, "clear")
-    monkeypatch.setattr(checks, "flags", lambda _: 1 / 0)
-    topics = [f.topic for f in checks.findings_on_categories(data)]
+    monkeypatch.setattr(categories, "flags", lambda _: 1 / 0)
+    topics = [f.topic for f in categories.findings_on_categories(data)]
     assert topics[0] == "unchecked"
     assert "clear" not in topics
 

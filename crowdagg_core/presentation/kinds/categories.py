@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.presentation.feedback import feedback_on_categories
 from crowdagg_core.presentation.findings import labels, verdicts
-from crowdagg_core.presentation.findings.checks import findings_on_categories
+from crowdagg_core.presentation.findings.categories import findings_on_categories
 from crowdagg_core.presentation.report_on_categories import report_on_categories
 from crowdagg_core.presentation.sections import Panel
 

@@ -1,0 +1,225 @@
+"""The checks of categories. An alarm needs evidence that survives the number of things looked at."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy import special
+
+from crowdagg_core.analysis.agreement import confusions, fleiss_kappa, reliability
+from crowdagg_core.analysis.agreement.coefficients import ItemAgreement
+from crowdagg_core.analysis.agreement.distances import from_table
+from crowdagg_core.analysis.agreement.summary import standing
+from crowdagg_core.analysis.annotators import preview_removal
+from crowdagg_core.analysis.annotators.flags import Flag, flags
+from crowdagg_core.analysis.evaluation import compare
+from crowdagg_core.analysis.inference import SIGNIFICANCE, linearised, wilson
+from crowdagg_core.analysis.review.gold import suspect_gold
+from crowdagg_core.analysis.review.queue import review_queue
+from crowdagg_core.analysis.rounds.periods import has_rounds
+from crowdagg_core.model.annotations import Annotations
+from crowdagg_core.model.scales import ORDERED_SCALES
+from crowdagg_core.presentation.findings import labels, verdicts
+from crowdagg_core.presentation.findings.checks import Check, camps, has_pairs, run_checks, thin
+from crowdagg_core.presentation.findings.finding import GOOD, NOTE, WARNING, Action, Finding
+from crowdagg_core.presentation.findings.judges import findings_on_models
+from crowdagg_core.presentation.findings.rounds import findings_on_rounds
+from crowdagg_core.presentation.messages import for_screen
+from crowdagg_core.presentation.wording import counted, listed, number, percent
+from crowdagg_core.support.messages import Message
+from crowdagg_core.support.strings import shortened
+
+_FLAGS = (("tab", "Quality"),)
+_WORTH_A_WARNING = 0.3  # of the labels being wrong, at the least; short of that, combined labels are of use
+
+
+def findings_on_categories(data: Annotations, *, seed: int = 0) -> list[Finding]:
+    return run_checks(data, _CHECKS, seed)
+
+
+def _reliability(data: Annotations, _seed: int) -> Iterator[Finding]:
+    result = reliability(data)
+    headline, evidence = verdicts.agreement_in_words(result)
+    alpha = result.coefficients["alpha"].estimate
+    # Where one label dominates, honest annotators have a low α too, though clearly above zero.
+    excused = data.label_totals.max() >= 0.7 * len(data.rows) and (alpha.low or 0) > 0.05
+    low = alpha.high is not None and alpha.high < verdicts.POOR and not excused
+    tone = WARNING if low else GOOD if standing(alpha.value) == "reliable" else NOTE
+    yield Finding(
+        "reliability",
+        tone,
+        headline,
+        " ".join(filter(None, [evidence, result.paradox])),
+        "agreement",
+        focus=(("tab", "One question"),),
+    )
+
+
+def _leaving_out(data: Annotations, names: list[str]) -> tuple[str, Action | None]:
+    if len(names) == data.n_annotators:
+        return "", None
+    removal = preview_removal(data, names, ())
+    effect = " " + labels.removal_in_words(removal)
+    if not removal.harmless:
+        return (
+            effect + " The labels that change or go could cost over a point, so it is not offered here.",
+            None,
+        )
+    title = f"Leave out '{shortened(names[0], 30)}'" if len(names) == 1 else f"Leave out these {len(names):,}"
+    return effect, Action(title, exclude=tuple(names))
+
+
+def _about(flag: Flag) -> str:
+    return f"'{shortened(flag.annotator)}' {flag.evidence[0].lower()}{flag.evidence[1:]}"
+
+
+def _annotators(data: Annotations, _seed: int) -> Iterator[Finding]:
+    data.require_categories(Message("flagging"))
+
+    def confirmed(*kinds: str) -> list[Flag]:
+        chosen = (flag for flag in flags(data) if flag.confirmed and flag.kind in kinds)
+        return sorted(chosen, key=lambda flag: -data.workload[data.annotators.codes[flag.annotator]])
+
+    if careless := confirmed("chance", "constant"):
+        names = [flag.annotator for flag in careless]
+        given = int(data.workload[data.annotators.find(names)].sum())
+        effect, action = _leaving_out(data, names)
+        headline = (
+            f"{counted(len(names), 'annotator gives', 'annotators give')} {percent(given / len(data.rows))} "
+            "of the labels, at near chance"
+            + (" or nearly always the same." if confirmed("constant") else ".")
+        )
+        evidence = (
+            f"They are {listed(names, 7, quote=True)}. " * (len(names) > 1) + _about(careless[0]) + effect
+        )
+        yield Finding("careless", WARNING, headline, evidence, "rankings", action, _FLAGS)
+    if swapping := confirmed("swapped"):
+        names = [flag.annotator for flag in swapping]
+        effect, action = _leaving_out(data, names)
+        evidence = f"{_about(swapping[0])} Ask how they read the labels.{effect}"
+        headline = (
+            f"{listed(names, quote=True)} systematically {'swaps' if len(names) == 1 else 'swap'} labels."
+        )
+        yield Finding(
+            "swapped",
+            WARNING,
+            headline,
+            evidence,
+            "profile",
+            action,
+            (("annotator", names[0]),),
+        )
+    if copying := confirmed("copying"):
+        headline = (
+            f"{counted(len(copying) // 2, 'pair of annotators gives', 'pairs of annotators give')} the "
+            "same unusual answers far beyond chance."
+        )
+        evidence = (
+            f"{_about(copying[0])} They may read the guidelines alike, or copy, which inflates agreement."
+        )
+        yield Finding("copying", WARNING, headline, evidence, "rankings", focus=_FLAGS)
+
+
+def _collision(data: Annotations, _seed: int) -> Iterator[Finding]:
+
+    pairs, before = confusions(data).distinction.dropna(), fleiss_kappa(data)
+    if len(pairs) < 3 or before.deviations is None or (top := pairs.iloc[0])["delta_kappa"] < 0.02:
+        return
+    # Random slips also blur rare categories most, so the pair must stand out for its size.
+    totals = dict(zip(data.categories.names, data.label_totals, strict=True))
+    size = pairs["first"].map(totals) + pairs["second"].map(totals)
+    if top["pairs"] / size.iloc[0] < 1.5 * pairs["pairs"].sum() / size.sum():
+        return
+    a, b = (data.categories.codes[top[side]] for side in ("first", "second"))
+    apart = 1 - np.eye(len(data.categories))
+    apart[a, b] = apart[b, a] = 0
+    after = ItemAgreement(data, from_table(apart)).fleiss()
+    error = (
+        None
+        if after.deviations is None
+        else linearised(0, after.deviations - before.deviations).standard_error
+    )
+    if error is not None and top["delta_kappa"] > -special.ndtri(SIGNIFICANCE / 5 / len(pairs)) * error:
+        first, second = shortened(top["first"], 30), shortened(top["second"], 30)
+        evidence = (
+            f"They meet in {counted(top['pairs'], 'pair')} of labels. Merged, "
+            f"κ would rise from {number(before.value)} "
+            f"to {number(after.value)}. Sharpen this distinction in the guidelines, or give it up."
+        )
+        action = Action(f"Merge '{first}' and '{second}'", merge=(top["first"], top["second"]))
+        headline = f"Annotators often confuse '{first}' and '{second}'."
+        focus = (("tab", "Pooled matrix"), ("first", top["first"]), ("second", top["second"]))
+        yield Finding("collision", WARNING, headline, evidence, "confusions", action, focus)
+
+
+def _gold(data: Annotations, _seed: int) -> Iterator[Finding]:
+    suspects = suspect_gold(data, most=5)
+    if suspects.likelier_wrong == "gold" and suspects.count:
+        yield Finding(
+            "gold",
+            WARNING,
+            *labels.suspect_gold_in_words(suspects),
+            "items",
+            focus=(("tab", "Suspect gold"),),
+        )
+
+
+def _method(data: Annotations, seed: int) -> Iterator[Finding]:
+    comparison = compare(data, seed=seed)
+    headline, evidence = labels.methods_in_words(comparison)
+    result = comparison.results.get(comparison.in_use)
+    notes = [
+        for_screen(note) for note in (result.notices if result else ()) if note.code == "models-left-out"
+    ]
+    yield Finding(
+        "method",
+        NOTE,
+        headline,
+        " ".join([evidence, *notes]),
+        "aggregators",
+        labels.switch_to_challenger(comparison),
+    )
+
+
+def _review(data: Annotations, seed: int) -> Iterator[Finding]:
+    queue = review_queue(data, seed=seed)
+    wrong = queue.wrong
+    is_bad = wrong and wilson(wrong.wrong_on_gold, wrong.gold_items)[0] >= _WORTH_A_WARNING
+    tab = "Queue" if queue.doubtful or data.has_gold else "Random sample"
+    yield Finding(
+        "review", WARNING if is_bad else NOTE, *labels.queue_in_words(queue), "items", focus=(("tab", tab),)
+    )
+
+
+_CHECKS = (
+    Check("agreement", _reliability),
+    Check("the amount of data", thin),
+    Check(
+        "the annotators",
+        _annotators,
+        lambda data: data.named and (data.has_gold or (data.n_annotators > 2 and has_pairs(data))),
+        "No flag on an annotator is confirmed.",
+    ),
+    Check(
+        "the categories",
+        _collision,
+        # Neighbours on a scale are meant to be close.
+        lambda data: data.scale not in ORDERED_SCALES and len(data.labels_in_use) > 2 and has_pairs(data),
+        "No two categories are confused much more than the rest.",
+    ),
+    Check("the models", findings_on_models, lambda data: data.named),
+    Check(
+        "the gold",
+        _gold,
+        lambda data: data.has_gold and data.named,
+        "There are no grounds to doubt the gold.",
+    ),
+    Check(
+        "camps",
+        camps,
+        lambda data: data.named and data.n_annotators >= verdicts.FEWEST_FOR_CAMPS,
+        "No camps were found.",
+    ),
+    Check("the rounds", findings_on_rounds, has_rounds),
+    Check("the methods", _method, has_pairs),
+    Check("the final labels", _review, has_pairs),
+)
