@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from crowdagg_core.analysis.inference import Estimate
 from crowdagg_core.analysis.ratings.values import item_means, points
+from crowdagg_core.analysis.results import estimate_of
 from crowdagg_core.analysis.similarity import to_all
 from crowdagg_core.model.annotations import Annotations, derived
 from crowdagg_core.model.building import counted_models, only_annotators
@@ -61,3 +63,9 @@ def among_people(people: Annotations) -> Array:
     """For each item, the mean likeness of two people's answers, or NaN."""
     rows, size = people.rows, people.labels_per_item
     return ratio(np.bincount(rows.item, to_all(people, rows.item, rows.label) - 1), size * (size - 1.0))
+
+
+def mean_of(values: Array, low: float = -np.inf, high: float = np.inf) -> Estimate:
+    if not len(values := values[np.isfinite(values)]):
+        return Estimate(None)
+    return estimate_of(float(values.mean()), (values - values.mean()) / len(values), low, high)

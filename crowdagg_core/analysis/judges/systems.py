@@ -10,7 +10,7 @@ from scipy import special
 
 from crowdagg_core.analysis.inference import SIGNIFICANCE, holm
 from crowdagg_core.analysis.judges.bench import bench_of, people_of
-from crowdagg_core.analysis.judges.verdicts import labels_held
+from crowdagg_core.analysis.judges.bias import labels_held
 from crowdagg_core.analysis.pairs.bradley_terry import bradley_terry
 from crowdagg_core.analysis.pairs.comparisons import choices, choices_in, options_of
 from crowdagg_core.analysis.ratings.values import item_means, points

@@ -1,34 +1,27 @@
 """Each model beside the human ceiling, with its bias and whether it can stand in."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 from scipy import special
 
-from crowdagg_core.analysis.agreement.distances import membership
 from crowdagg_core.analysis.annotators.alternative_annotator import ITEMS_NEEDED, alt_test, outcomes
 from crowdagg_core.analysis.by_kind import reliability
-from crowdagg_core.analysis.inference import SIGNIFICANCE, Z95, Estimate, holm
-from crowdagg_core.analysis.judges.bench import Bench, among_people, bench_of, nearness
-from crowdagg_core.analysis.pairs import annotators as pair_annotators
-from crowdagg_core.analysis.pairs.bradley_terry import bradley_terry
-from crowdagg_core.analysis.pairs.comparisons import choices, choices_in, options_of
+from crowdagg_core.analysis.inference import SIGNIFICANCE, Z95, Estimate
+from crowdagg_core.analysis.judges.bench import among_people, bench_of, mean_of, nearness
+from crowdagg_core.analysis.judges.bias import biases
 from crowdagg_core.analysis.ratings.scoring import spearman
 from crowdagg_core.analysis.ratings.values import item_means, item_squares, others_mean, points, ratings
-from crowdagg_core.analysis.results import correlation, estimate_of, means_by
+from crowdagg_core.analysis.results import correlation, means_by
 from crowdagg_core.analysis.review.listing import item_table
-from crowdagg_core.analysis.spans.marks import span_labels, spans_of
 from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.support import progress
-from crowdagg_core.support.arrays import Array, Sparse, ratio, tally
+from crowdagg_core.support.arrays import Array, ratio
 from crowdagg_core.support.messages import Message
 
 CAN, CANNOT, OPEN = "can stand in", "cannot stand in", "not settled"
 _NO_BETTER = 0.02  # in advantage
-_OVERUSE = 0.05  # of the answers
-_OFFSET = 0.1  # standard deviations of the people's ratings
 _MOST_MORE = 10  # times the items so far; beyond, the model is too near the line for any budget
 
 
@@ -92,7 +85,7 @@ def judges(data: Annotations, epsilon: float = 0.2) -> Judges:
     0  strong model  can stand in
     """
     bench, test = bench_of(data), alt_test(data, epsilon)
-    tested, biases, rows = test.table.set_index("model"), _biases(bench), []
+    tested, leanings, rows = test.table.set_index("model"), biases(bench), []
     for place, (model, answers) in enumerate(zip(bench.models, bench.answers, strict=True)):
         progress.report(place / len(bench.models))
         record = {"model": model, "items": int((answers >= 0).sum())}
@@ -101,11 +94,11 @@ def judges(data: Annotations, epsilon: float = 0.2) -> Judges:
         ):
             record |= {key: own.value, f"{key}_low": own.low, f"{key}_high": own.high}
         if data.kind == "rating":
-            record["offset"] = _mean(points(data)[answers] - item_means(bench.people)).value
+            record["offset"] = mean_of(points(data)[answers] - item_means(bench.people)).value
         result = tested.loc[model]
         verdict, more = _verdict(bench.people, answers, epsilon, result)
         rates = {key: result[key] for key in ("winning_rate", "advantage")}
-        rows.append(record | {"bias": biases[place], **rates, "verdict": verdict, "more_items": more})
+        rows.append(record | {"bias": leanings[place], **rates, "verdict": verdict, "more_items": more})
     table = pd.DataFrame(rows)
     table = table.astype(dict.fromkeys(table.columns.drop(["model", "items", "bias", "verdict"]), float))
     measure = {"rating": "spearman", "set": "f1", "span": "f1"}.get(data.kind, "same")
@@ -126,17 +119,11 @@ def _agree_by_chance(people: Annotations) -> bool:
     return alpha.low is not None and alpha.low <= 0
 
 
-def _mean(values: Array, low: float = -np.inf, high: float = np.inf) -> Estimate:
-    if not len(values := values[np.isfinite(values)]):
-        return Estimate(None)
-    return estimate_of(float(values.mean()), (values - values.mean()) / len(values), low, high)
-
-
 def _beside_the_ceiling(people: Annotations, answers: Array) -> tuple[Estimate, Estimate]:
     """Both on the items that the model answered."""
     asked = answers >= 0
     if people.kind != "rating":
-        return _mean(nearness(people, answers), 0, 1), _mean(among_people(people)[asked], 0, 1)
+        return mean_of(nearness(people, answers), 0, 1), mean_of(among_people(people)[asked], 0, 1)
     rho = spearman(points(people)[answers][asked], item_means(people)[asked]) if asked.any() else np.nan
     rows = np.flatnonzero(asked[people.rows.item] & np.isfinite(others_mean(people)))
     pairs = pd.DataFrame({"own": ratings(people)[rows], "others": others_mean(people)[rows]})
@@ -177,60 +164,6 @@ def _verdict(people: Annotations, answers: Array, epsilon: float, test: pd.Serie
         return CANNOT, 0
     times = float(ratio(needed if z[middle] > 0 else Z95, abs(z[middle]), np.inf)) ** 2 - 1
     return OPEN, max(10, float(f"{times * test['items']:.2g}")) if times <= _MOST_MORE else np.nan
-
-
-def _biases(bench: Bench) -> list[str]:
-    people = bench.people
-    if people.kind == "pair":
-        own, score = (
-            choices_in(people, bench.rows),
-            bradley_terry(choices(people), len(options_of(people))).score,
-        )
-        picks, decided, confirmed = pair_annotators.sides(own, score[own.a] - score[own.b], len(bench.models))
-        return [
-            pair_annotators.side_in_words(int(k), int(n)) if real else ""
-            for k, n, real in zip(picks, decided, confirmed, strict=True)
-        ]
-    return [(_offset if people.kind == "rating" else _overuse)(people, answers) for answers in bench.answers]
-
-
-def _offset(people: Annotations, answers: Array) -> str:
-    found = _mean(points(people)[answers] - item_means(people))
-    if (
-        found.value is None
-        or not found.standard_error
-        or abs(found.value) < max(3 * found.standard_error, _OFFSET * ratings(people).std())
-    ):
-        return ""
-    return Message(
-        f"rater-{'lenient' if found.value > 0 else 'harsh'}", offset=abs(found.value), reference="the people"
-    )
-
-
-def _overuse(people: Annotations, answers: Array) -> str:
-    """Labels that it gives more often than the people do on the same items."""
-    if (asked := np.flatnonzero(answers >= 0)).size < 10 or not (
-        people.kind != "category" or people.is_categorical
-    ):
-        return ""
-    names, holds = labels_held(people)
-    more = (
-        holds[answers[asked]].toarray()
-        - (people.counts[asked] @ holds).toarray() / people.labels_per_item[asked, None]
-    )
-    mean, error = more.mean(axis=0), more.std(axis=0, ddof=1) / np.sqrt(len(asked))
-    real = (holm(special.ndtr(-mean / np.maximum(error, 1e-9))) < SIGNIFICANCE / 2) & (mean >= _OVERUSE)
-    order = [names[place] for place in np.argsort(-mean, kind="stable") if real[place]]
-    return Message("overuses", labels=order) if order else ""
-
-
-def labels_held(data: Annotations) -> tuple[Sequence[str], Sparse]:
-    """The labels, and how often each answer holds each."""
-    if data.kind != "span":
-        return data.categories.all_members, membership(data.categories)
-    codes = np.arange(len(data.categories))
-    spans, labels = spans_of(data, codes, codes)[0], span_labels(data)
-    return labels, tally(spans.item, spans.label, (len(codes), len(labels)))
 
 
 def departures(data: Annotations, model: str, most: int = 200) -> pd.DataFrame:
