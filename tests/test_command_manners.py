@@ -1,6 +1,7 @@
 """What the command does on a terminal, and when its output fails."""
 
 import os
+import signal
 import subprocess
 import sys
 
@@ -60,3 +61,17 @@ def test_aggregating_coin_flips_comes_with_a_warning(tmp_path, capsys, accuracy)
     with pytest.raises(SystemExit, match="0"):
         main(["aggregate", str(file)])
     assert ("not shown to be above chance" in capsys.readouterr().err) == (accuracy == 0.5)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends a POSIX signal")
+@pytest.mark.parametrize("start", [["-m", "crowdagg_core"], ["-c", "import crowdagg_usage as c; c.main()"]])
+def test_ctrl_c_during_the_imports_shows_no_traceback(tmp_path, start):
+    (tmp_path / "pandas.py").write_text("import signal; signal.raise_signal(signal.SIGINT)")
+    done = subprocess.run(
+        [sys.executable, *start, "--version"],
+        env=os.environ | {"PYTHONPATH": str(tmp_path)},
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job ignores it
+        capture_output=True,
+        text=True,
+    )
+    assert (done.returncode in (130, -signal.SIGINT), done.stderr) == (True, "")
