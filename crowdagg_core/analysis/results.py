@@ -26,6 +26,7 @@ class Way:
     title: str
     summary: str
     learns_from_gold: bool = False
+    source: str = ""  # keys of the glossary's references
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

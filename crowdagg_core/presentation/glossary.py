@@ -292,5 +292,12 @@ REFERENCES = {
         "Zhou, Liu, Platt, Meek & Shah (2015). Regularized minimax conditional entropy for crowdsourcing. "
         "arXiv:1503.07240."
     ),
+    "bradley": (
+        "Bradley & Terry (1952). "
+        "Rank analysis of incomplete block designs: I. The method of paired comparisons. Biometrika 39(3/4)."
+    ),
+    "simpson": (
+        "Simpson & Gurevych (2019). A Bayesian approach for sequence tagging with crowds. EMNLP-IJCNLP."
+    ),
 }
 REFERENCES["one-coin"] = REFERENCES["dawid-skene"]

@@ -13,6 +13,7 @@ from crowdagg_core.presentation.export.methods_text import methods_paragraph
 from crowdagg_core.presentation.findings import categories
 from crowdagg_core.presentation.findings.budget import budget_in_words
 from crowdagg_core.presentation.findings.labels import queue_in_words
+from crowdagg_core.presentation.kinds import presenter_of
 from tests.support.data import from_table
 
 
@@ -103,6 +104,21 @@ def test_the_methods_paragraph_tells_what_was_done_and_cites_each_reference(rte)
     assert all(part in text for part in ("tolerance 3", "'near chance'", "no confirmed flag", "Before that"))
     assert not any(word in text for word in ("Oracle", "Dawid", "cluster"))
     assert all(reference.split()[0].rstrip(",") in text for reference in references)
+
+
+@pytest.mark.parametrize(
+    ("sample", "method", "cited"),
+    [
+        ("pairs", "bradley-terry", "Bradley & Terry"),
+        ("spans", "sequence-model", "Simpson & Gurevych"),
+        ("sets", "label-model", "Dawid & Skene"),
+    ],
+)
+def test_the_paragraph_of_another_kind_cites_its_method(sample, method, cited):
+    data = ca.load_dataset(sample)
+    part = presenter_of(data).report(data, ca.View(method=method), seed=0)
+    assert f"(after {cited}, " in part.paragraph
+    assert any(reference.startswith(cited) for reference in part.references)
 
 
 def test_intervals_hold_when_a_tenth_is_double_coded():

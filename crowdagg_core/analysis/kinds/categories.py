@@ -40,7 +40,7 @@ class Categories:
 
     def way(self, data: Annotations, method: str) -> Way:
         known = aggregation.method_named(method)
-        return Way(known.title, known.summary, known.learns_from_gold)
+        return Way(known.title, known.summary, known.learns_from_gold, known.source)
 
     def combine(
         self, data: Annotations, method: str, *, seed: int, settings: Mapping[str, float]

@@ -25,11 +25,14 @@ from crowdagg_core.support.messages import Message
 WAYS = {
     "win-rate": Way("Win rate", "The share of its comparisons that an option won. A tie counts half."),
     "bradley-terry": Way(
-        "Bradley–Terry", "A score for each option, such that the differences are the log odds of winning."
+        "Bradley–Terry",
+        "A score for each option, such that the differences are the log odds of winning.",
+        source="bradley",
     ),
     "weighted-bradley-terry": Way(
         "Bradley–Terry with reliabilities",
         "Annotators who choose at random count less in it.",
+        source="bradley",
     ),
 }
 _ENOUGH_PROMPTS = 8

@@ -25,7 +25,9 @@ from crowdagg_core.support.messages import Message
 WAYS = {
     "label-vote": Way("Vote per label", "A label is kept if more than half of the answers hold it."),
     "label-model": Way(
-        "Model per label", "Dawid–Skene for each label, with how often each annotator misses it and adds it."
+        "Model per label",
+        "Dawid–Skene for each label, with how often each annotator misses it and adds it.",
+        source="dawid-skene",
     ),
     "guided": Way(
         "Guided by gold", "For each label, gold chooses between the model and a vote at some threshold.", True

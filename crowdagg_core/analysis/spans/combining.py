@@ -34,10 +34,13 @@ WAYS = {
         "Vote on whole spans",
         "Spans that over 30% of the readers marked are kept, the best first, without overlap.",
     ),
-    "sequence-model": Way("Sequence model", "A chain of true tags, with a model of each annotator's habits."),
+    "sequence-model": Way(
+        "Sequence model", "A chain of true tags, with a model of each annotator's habits.", source="simpson"
+    ),
     "weighted-span-vote": Way(
         "Weighted vote on spans",
         "A vote on whole spans in which better readers weigh more, and the sequence model tips close calls.",
+        source="simpson",
     ),
     "guided": Way(
         "Guided by gold",

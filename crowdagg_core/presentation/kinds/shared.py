@@ -286,13 +286,14 @@ class InPanels:
         panels += [*[Panel("Clusters", self._clusters)] * data.named, Panel("Items to review", self._queue)]
         sections = progress.each(lambda panel: panel.for_report(data), panels)
         way, choices = kind_of(data).way(data, method_of(data)), choices_in_words(view)
+        source = f" (after {cite(way.source)})" if way.source else ""
         paragraph = [
             f"We analysed {'simulated data: ' * data.simulated}{data.summary}, with crowdagg "
             f"{__version__} (seed {seed}).",
             *of_the_reading(data),
             *choices,
             self.methods_of_agreement(data, cite),
-            f"The final answers come from the method {way.title}. {way.summary}",
+            f"The final answers come from the method {way.title}{source}. {way.summary}",
         ]
         return Part(
             data, choices, self.findings(data, seed=seed), sections, " ".join(paragraph), cite.references
