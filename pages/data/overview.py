@@ -2,6 +2,7 @@ import streamlit as st
 
 from crowdagg_core import overview, reliability
 from crowdagg_core.presentation import glance
+from crowdagg_core.presentation.evidence import evidence_chart
 from crowdagg_core.presentation.figures.answers import who_said_what
 from crowdagg_core.presentation.figures.questions import alpha_by_question
 from crowdagg_core.support.strings import shortened
@@ -44,7 +45,7 @@ st.subheader("Findings", anchor=False)
 found = compute(overview, data, doing="Looking for findings", so_far=cards)
 for place, (finding, card) in enumerate(zip(found, cards(found, actions=True), strict=True)):
     with card, refusals():
-        if chart := compute(glance.evidence_chart, data, finding.topic):
+        if chart := compute(evidence_chart, data, finding.topic):
             show.chart(chart, f"evidence {finding.topic} {place}", width=440)
 link("export", "Download the labels or a report")
 show.notes(filter(None, [data.credit]))

@@ -3,6 +3,7 @@ import pandas as pd
 import crowdagg_core as ca
 from crowdagg_core.analysis.excerpt import excerpt
 from crowdagg_core.presentation import glance
+from crowdagg_core.presentation.evidence import evidence_chart
 from crowdagg_core.presentation.figures import answers
 
 DATA = ca.read(
@@ -37,5 +38,5 @@ def test_close_ratings_share_a_shade():
 
 
 def test_the_chart_of_a_finding_shows_whom_it_names():
-    chart = glance.evidence_chart(ca.load_dataset("crowd"), "careless")
+    chart = evidence_chart(ca.load_dataset("crowd"), "careless")
     assert set(chart.layout.yaxis.ticktext) == {"w02", "w09", "w18", "w23", "the middle annotator"}

@@ -113,6 +113,17 @@ def rows_height(rows: int, per_row: int = 30, most: int = 900) -> int:
     return int(np.clip(110 + per_row * rows, 190, most))
 
 
+def at_most(figure: Figure | None, height: int) -> Figure | None:
+    """But high enough for the names of its rows."""
+    return figure and figure.update_layout(
+        height=min(figure.layout.height, max(height, 80 + 14 * row_count(figure)))
+    )
+
+
+def row_count(figure: Figure) -> int:
+    return len(figure.layout.yaxis.ticktext or ())
+
+
 def figure(traces: Sequence[Trace], height: int = 360, **layout: Any) -> Figure:
     axes = {key: {"automargin": True, **value} for key, value in layout.items() if key[1:5] == "axis"}
     shared = {
