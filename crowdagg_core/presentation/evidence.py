@@ -1,46 +1,59 @@
 """A small chart beside each finding, of the figures that its words speak of."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
 import pandas as pd
 
-from crowdagg_core.analysis.agreement import confusions, pairwise
-from crowdagg_core.analysis.annotators.flags import flags
-from crowdagg_core.analysis.by_kind import compare, rank, reliability
-from crowdagg_core.analysis.inference import Estimate
+from crowdagg_core.analysis.aggregation import METHODS
+from crowdagg_core.analysis.agreement import confusions
+from crowdagg_core.analysis.annotators.copying import copying_pairs
+from crowdagg_core.analysis.annotators.flags import FEW_LABELS, flags
+from crowdagg_core.analysis.by_kind import aggregate, compare, rank, reliability, review_queue
+from crowdagg_core.analysis.judges.bench import bench_of
+from crowdagg_core.analysis.judges.bias import biases
+from crowdagg_core.analysis.judges.verdicts import judges
+from crowdagg_core.analysis.review.gold import suspect_gold
+from crowdagg_core.analysis.rounds import trends
+from crowdagg_core.analysis.rounds.changes import by_round
+from crowdagg_core.analysis.sets.labels import per_label
 from crowdagg_core.model.annotations import Annotations
-from crowdagg_core.presentation.figures import agreement, answers, charts, labels, style
+from crowdagg_core.presentation.figures import agreement, answers, charts, labels, rounds, style
 from crowdagg_core.presentation.figures.style import Figure
+from crowdagg_core.presentation.findings.checks import hard_to_judge, tested_for_camps
 from crowdagg_core.presentation.glance import lead_of
+from crowdagg_core.presentation.judges import beside_a_person
 from crowdagg_core.support.errors import CrowdaggError
+from crowdagg_core.support.strings import shortened
 
-_LOWEST = 6  # annotators
+_FEW = 6  # rows of a chart that shows only the first of a list
 _MOST_ROWS = 20
+_MOST_CATEGORIES = 8  # in a matrix of this width
 _SMALL = 300  # pixels
+_NAME = 16  # characters of a name that shares its row with another
 
 
 def evidence_chart(data: Annotations, topic: str) -> Figure | None:
-    """A small chart for the finding on this topic, if one can show it."""
-    draw = _OF_ANY_KIND.get(topic) or (_OF_CATEGORIES.get(topic) if data.kind == "category" else None)
+    """A small chart for the finding on this topic. None if the finding rests on no figures."""
+    draw = _OF_ONE_KIND.get((data.kind, topic)) or _OF_ANY_KIND.get(topic)
     try:
-        if draw:
-            return _small(draw(data))
-        section = lead_of(_PAGES[topic], data) if topic in _PAGES else None
+        figure = draw(data) if draw else None
     except CrowdaggError:
         return None
-    if section and section.metrics:
-        return _estimates(section.metrics)
-    return _small(section.figures[0]) if section and section.figures else None
-
-
-def _small(figure: Figure | None) -> Figure | None:
     return style.at_most(figure, _SMALL) if figure and style.row_count(figure) <= _MOST_ROWS else None
 
 
-def _estimates(metrics: Sequence[tuple[str, str, Estimate]]) -> Figure:
-    values = pd.DataFrame([(own.value, own.low, own.high) for *_, own in metrics], dtype=float)
-    return charts.intervals([title for _, title, _ in metrics], values, "With 95% interval")
+def _some(shown: int, total: int, which: str = "first") -> str:
+    return f" (the {which} {shown} of {total:,})" * (shown < total)
+
+
+def _leading(page: str, data: Annotations) -> Figure | None:
+    """The figures or the chart with which that page begins."""
+    section = lead_of(page, data)
+    if section and section.metrics:
+        values = pd.DataFrame([(own.value, own.low, own.high) for *_, own in section.metrics], dtype=float)
+        return charts.intervals([title for _, title, _ in section.metrics], values, "With 95% interval")
+    return section.figures[0] if section and section.figures else None
 
 
 def _flagged(data: Annotations, kinds: tuple[str, ...]) -> Figure | None:
@@ -50,21 +63,110 @@ def _flagged(data: Annotations, kinds: tuple[str, ...]) -> Figure | None:
         named = {flag.annotator for flag in flags(data) if flag.confirmed and flag.kind in kinds}
     else:
         named = set(table["annotator"][table["flags"] != ""])
-    shown = table[table["annotator"].isin(named)].nsmallest(_LOWEST, "quality")
+    shown = table[table["annotator"].isin(named)].nsmallest(_FEW, "quality")
     if shown.empty:
         return None
     middle = table.sort_values("quality").iloc[[len(table) // 2]]
     return charts.intervals(
         [*shown["annotator"], "the middle annotator"],
         pd.concat([shown, middle])[["quality", "quality_low", "quality_high"]],
-        "Quality, with 95% interval",
+        "Quality, with 95% interval" + _some(len(shown), len(named), "lowest"),
         as_percent=True,
         colours=[*[style.RED] * len(shown), style.BLUE],
     )
 
 
-def _answers_per_item(data: Annotations) -> Figure | None:
-    return answers.answers_per_item(data) if data.labels_per_item.min() == 1 else None
+def _copying(data: Annotations) -> Figure | None:
+    names = data.annotators.names
+    found = {(flag.annotator, flag.partner) for flag in flags(data) if flag.confirmed}
+    pairs = [pair for pair in copying_pairs(data) if (names[pair.first], names[pair.second]) in found]
+    if not (shown := pairs[: _FEW // 2]):
+        return None
+    return charts.bars(
+        [f"{shortened(names[p.first], _NAME)}, {shortened(names[p.second], _NAME)}" for p in shown],
+        {"Of either": [p.mistakes for p in shown], "The same in both": [p.shared_mistakes for p in shown]},
+        "Unusual answers" + _some(len(shown), len(pairs)),
+        digits=0,
+    )
+
+
+def _camps(data: Annotations) -> Figure | None:
+    tree = tested_for_camps(data)
+    if not (camps := tree.camps):
+        return None
+    return charts.bars(
+        ["In the first camp", "In the second camp", "Between the two"],
+        {"": [camps.first_kappa, camps.second_kappa, camps.between_kappa]},
+        f"Agreement ({tree.symbol})",
+    )
+
+
+def _drift(data: Annotations) -> Figure | None:
+    table = trends.trends(data)
+    if (falling := table[table["trend"] == "falls"]).empty:
+        return None
+    name, reference = falling.iloc[0][["annotator", "checked_against"]]
+    return rounds.course(trends.course(data, name), name, reference)
+
+
+def _rounds(data: Annotations) -> Figure:
+    result = by_round(data)
+    changes = result.changes.dropna(subset="p")
+    return charts.bars(
+        changes["figure"].map({"alpha": "α", "accuracy": "Share that matches gold"}),
+        {result.first: changes["before"], result.last: changes["after"]},
+        "In the two rounds",
+    )
+
+
+def _models(data: Annotations) -> Figure:
+    return beside_a_person(judges(data), _FEW, narrow=True)
+
+
+def _biases(data: Annotations) -> Figure | None:
+    bench = bench_of(data)
+    found = [(model, bias) for model, bias in zip(bench.models, biases(bench), strict=True) if bias]
+    if not (shown := found[:_FEW]):
+        return None
+    title, as_percent = _MEASURES_OF_BIAS.get(data.kind, ("Answers with that label", True))
+    return charts.bars(
+        [
+            model if bias.label is None else f"{shortened(model, _NAME)}: '{shortened(bias.label, _NAME)}'"
+            for model, bias in shown
+        ],
+        {"The model": [bias.own for _, bias in shown], "The people": [bias.people for _, bias in shown]},
+        title + _some(len(shown), len(found)),
+        as_percent=as_percent,
+        digits=2,
+        colours=[style.ORANGE, style.GREY],
+    )
+
+
+def _gaps(data: Annotations) -> Figure | None:
+    if data.labels_per_item.min() == 1:
+        return answers.answers_per_item(data)
+    if not (few := hard_to_judge(data)):
+        return None
+    return charts.bars(
+        [f"Fewer than {FEW_LABELS}", f"{FEW_LABELS} or more"],
+        {"": [few, data.n_annotators - few]},
+        "Annotators, by labels that can be checked",
+        digits=0,
+    )
+
+
+def _doubt(data: Annotations) -> Figure:
+    several, doubtful = int((data.labels_per_item > 1).sum()), review_queue(data).doubtful
+    return charts.bars(
+        ["To review", "The rest"], {"": [doubtful, several - doubtful]}, "With two or more answers", digits=0
+    )
+
+
+def _doubtful_labels(data: Annotations) -> Figure:
+    if data.is_small_team:  # there every disagreement is reviewed
+        return answers.splits(data)
+    doubtful = review_queue(data).doubtful
+    return charts.bars(["In doubt", "The rest"], {"": [doubtful, data.n_items - doubtful]}, "Items", digits=0)
 
 
 def _coefficients(data: Annotations) -> Figure | None:
@@ -72,33 +174,83 @@ def _coefficients(data: Annotations) -> Figure | None:
     return None if result.alpha is None else agreement.coefficients(result)
 
 
-def _pairs(data: Annotations) -> Figure | None:
-    return agreement.pair_map(pairwise(data)) if data.n_annotators <= _MOST_ROWS else None
+def _confusions(data: Annotations) -> Figure:
+    result = confusions(data)
+    if len(result.doubled.rows) > _MOST_CATEGORIES:
+        return agreement.distinction_test(result, _FEW)
+    return agreement.confusion_map(result.doubled, agreement.GIVEN_ONE, narrow=True)
 
 
-def _collisions(data: Annotations) -> Figure | None:
-    pooled = confusions(data).doubled
-    return (
-        agreement.confusion_map(pooled, agreement.GIVEN_ONE, narrow=True) if len(pooled.rows) <= 8 else None
+def _rejected_gold(data: Annotations) -> Figure:
+    suspects = suspect_gold(data, most=0)
+    return charts.bars(
+        ["All gold items", "The clearest half"],
+        {"": [suspects.mismatch, suspects.mismatch_when_clear]},
+        "The annotators differ from gold",
+        as_percent=True,
     )
 
 
 def _methods(data: Annotations) -> Figure | None:
-    return labels.accuracy(compare(data)) if data.has_gold else None
+    comparison = compare(data)
+    if comparison.scored:
+        return labels.accuracy(comparison)
+    if comparison.in_use not in comparison.results or len(comparison.results) < 2:
+        return None
+    same = comparison.mutual_agreement[comparison.in_use].drop(comparison.in_use)
+    return charts.bars(
+        [METHODS[name].title for name in same.index],
+        {"": same},
+        "Same outcome as the method in use",
+        as_percent=True,
+        colours=[[style.method_look(name)[0] for name in same.index]],
+    )
 
 
+def _weakest_labels(data: Annotations) -> Figure:
+    table = per_label(data)
+    shown = table.nsmallest(_FEW, "alpha_high")
+    title = "α, with 95% interval" + _some(len(shown), len(table), "weakest")
+    return charts.intervals(shown["label"], shown[["alpha", "alpha_low", "alpha_high"]], title)
+
+
+def _best_options(data: Annotations) -> Figure:
+    table = aggregate(data).labels
+    if "group" in table:  # scores compare only within one, and the largest comes first
+        table = table[table["group"] == table["group"].iloc[0]]
+    shown = table.head(_FEW)
+    title = "Score, with 95% interval" + _some(len(shown), len(table), "best")
+    return charts.intervals(shown["option"], shown[["score", "low", "high"]], title)
+
+
+# An axis title, and whether the figure is a share.
+_MEASURES_OF_BIAS = {
+    "pair": ("Picks of the left side", True),
+    "rating": ("Mean rating on the same items", False),
+    "span": ("Spans with that label, per text", False),
+}
 Draw = Callable[[Annotations], Figure | None]
 _OF_ANY_KIND: dict[str, Draw] = {
+    "reliability": partial(_leading, "agreement"),
+    "collision": partial(_leading, "confusions"),
+    "method": partial(_leading, "aggregators"),
     "careless": partial(_flagged, kinds=("constant", "chance")),
     "swapped": partial(_flagged, kinds=("swapped",)),
-    "thin": _answers_per_item,
+    "copying": _copying,
+    "camps": _camps,
+    "drift": _drift,
+    "rounds": _rounds,
+    "models": _models,
+    "bias": _biases,
+    "gold": _rejected_gold,
+    "review": _doubt,
+    "thin": _gaps,
 }
-_OF_CATEGORIES: dict[str, Draw] = {
-    "reliability": _coefficients,
-    "camps": _pairs,
-    "copying": _pairs,
-    "collision": _collisions,
-    "method": _methods,
-    "review": answers.splits,
+_OF_ONE_KIND: dict[tuple[str, str], Draw] = {
+    ("category", "reliability"): _coefficients,
+    ("category", "collision"): _confusions,
+    ("category", "method"): _methods,
+    ("category", "review"): _doubtful_labels,
+    ("set", "collision"): _weakest_labels,
+    ("pair", "ranking"): _best_options,
 }
-_PAGES = {"reliability": "agreement", "collision": "confusions", "method": "aggregators"}

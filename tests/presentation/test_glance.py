@@ -3,7 +3,6 @@ import pandas as pd
 import crowdagg_core as ca
 from crowdagg_core.analysis.excerpt import excerpt
 from crowdagg_core.presentation import glance
-from crowdagg_core.presentation.evidence import evidence_chart
 from crowdagg_core.presentation.figures import answers
 
 DATA = ca.read(
@@ -35,8 +34,3 @@ def test_close_ratings_share_a_shade():
     data = ca.read(pd.DataFrame(rows, columns=["item", "annotator", "label"]))
     shades = answers.who_said_what(ca.View(scale="interval").apply(data)).data[0].z
     assert (shades == shades[0]).all() and list(shades[0]) == sorted(2 * list(range(6)))
-
-
-def test_the_chart_of_a_finding_shows_whom_it_names():
-    chart = evidence_chart(ca.load_dataset("crowd"), "careless")
-    assert set(chart.layout.yaxis.ticktext) == {"w02", "w09", "w18", "w23", "the middle annotator"}

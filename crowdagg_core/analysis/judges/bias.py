@@ -1,6 +1,7 @@
 """What a model does more than the people: a side, a level on the scale, or a label."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import special
@@ -14,56 +15,82 @@ from crowdagg_core.analysis.pairs.comparisons import choices, choices_in, option
 from crowdagg_core.analysis.ratings.values import item_means, points, ratings
 from crowdagg_core.analysis.spans.marks import span_labels, spans_of
 from crowdagg_core.model.annotations import Annotations
-from crowdagg_core.support.arrays import Array, Sparse, tally
+from crowdagg_core.support.arrays import Array, Sparse, ratio, tally
 from crowdagg_core.support.messages import Message
 
 _OVERUSE = 0.05  # of the answers
 _OFFSET = 0.1  # standard deviations of the people's ratings
 
 
-def biases(bench: Bench) -> list[str]:
+@dataclass(frozen=True)
+class Bias:
+    """The model's figure beside the people's.
+
+    That is the share of left picks for pairs, the mean for ratings, and else how often an answer holds
+    `label`, the most overused one.
+    """
+
+    words: Message
+    own: float
+    people: float
+    label: str | None = None
+
+
+def biases(bench: Bench) -> list[Bias | None]:
+    """For each model, its confirmed bias."""
     people = bench.people
     if people.kind == "pair":
-        own, score = (
-            choices_in(people, bench.rows),
-            bradley_terry(choices(people), len(options_of(people))).score,
-        )
-        picks, decided, confirmed = pair_annotators.sides(own, score[own.a] - score[own.b], len(bench.models))
-        return [
-            pair_annotators.side_in_words(int(k), int(n)) if real else ""
-            for k, n, real in zip(picks, decided, confirmed, strict=True)
-        ]
+        return _sides(bench)
     return [(_offset if people.kind == "rating" else _overuse)(people, answers) for answers in bench.answers]
 
 
-def _offset(people: Annotations, answers: Array) -> str:
-    found = mean_of(points(people)[answers] - item_means(people))
+def _sides(bench: Bench) -> list[Bias | None]:
+    own, theirs = choices_in(bench.people, bench.rows), choices(bench.people)
+    score = bradley_terry(theirs, len(options_of(bench.people))).score
+    picks, decided, confirmed = pair_annotators.sides(own, score[own.a] - score[own.b], len(bench.models))
+    their_picks, their_decided, _ = pair_annotators.sides(
+        theirs, score[theirs.a] - score[theirs.b], bench.people.n_annotators
+    )
+    usual = float(ratio(their_picks.sum(), their_decided.sum()))
+    return [
+        Bias(pair_annotators.side_in_words(int(k), int(n)), k / n, usual) if real else None
+        for k, n, real in zip(picks, decided, confirmed, strict=True)
+    ]
+
+
+def _offset(people: Annotations, answers: Array) -> Bias | None:
+    above = points(people)[answers] - item_means(people)
+    found = mean_of(above)
     if (
         found.value is None
         or not found.standard_error
         or abs(found.value) < max(3 * found.standard_error, _OFFSET * ratings(people).std())
     ):
-        return ""
-    return Message(
+        return None
+    words = Message(
         f"rater-{'lenient' if found.value > 0 else 'harsh'}", offset=abs(found.value), reference="the people"
     )
+    usual = float(item_means(people)[np.isfinite(above)].mean())
+    return Bias(words, usual + found.value, usual)
 
 
-def _overuse(people: Annotations, answers: Array) -> str:
+def _overuse(people: Annotations, answers: Array) -> Bias | None:
     """Labels that it gives more often than the people do on the same items."""
     if (asked := np.flatnonzero(answers >= 0)).size < 10 or not (
         people.kind != "category" or people.is_categorical
     ):
-        return ""
+        return None
     names, holds = labels_held(people)
-    more = (
-        holds[answers[asked]].toarray()
-        - (people.counts[asked] @ holds).toarray() / people.labels_per_item[asked, None]
-    )
+    theirs = (people.counts[asked] @ holds).toarray() / people.labels_per_item[asked, None]
+    more = holds[answers[asked]].toarray() - theirs
     mean, error = more.mean(axis=0), more.std(axis=0, ddof=1) / np.sqrt(len(asked))
     real = (holm(special.ndtr(-mean / np.maximum(error, 1e-9))) < SIGNIFICANCE / 2) & (mean >= _OVERUSE)
-    order = [names[place] for place in np.argsort(-mean, kind="stable") if real[place]]
-    return Message("overuses", labels=order) if order else ""
+    order = [place for place in np.argsort(-mean, kind="stable") if real[place]]
+    if not order:
+        return None
+    top, words = order[0], Message("overuses", labels=[names[place] for place in order])
+    usual = float(theirs[:, top].mean())
+    return Bias(words, usual + float(mean[top]), usual, names[top])
 
 
 def labels_held(data: Annotations) -> tuple[Sequence[str], Sparse]:

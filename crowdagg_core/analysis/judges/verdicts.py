@@ -85,7 +85,8 @@ def judges(data: Annotations, epsilon: float = 0.2) -> Judges:
     0  strong model  can stand in
     """
     bench, test = bench_of(data), alt_test(data, epsilon)
-    tested, leanings, rows = test.table.set_index("model"), biases(bench), []
+    tested, rows = test.table.set_index("model"), []
+    leanings = [bias.words if bias else "" for bias in biases(bench)]
     for place, (model, answers) in enumerate(zip(bench.models, bench.answers, strict=True)):
         progress.report(place / len(bench.models))
         record = {"model": model, "items": int((answers >= 0).sum())}

@@ -87,8 +87,8 @@ def definition_test(result: Confusions) -> Figure:
     )
 
 
-def distinction_test(result: Confusions) -> Figure:
-    table = result.distinction.head(12)
+def distinction_test(result: Confusions, most: int = 12) -> Figure:
+    table = result.distinction.head(most)
     return charts.bars(
         table["first"] + " + " + table["second"], {"": table["delta_kappa"]}, "Δκ when the two are merged"
     )

@@ -3,12 +3,13 @@
 import logging
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from crowdagg_core.analysis.agreement.summary import standing
 from crowdagg_core.analysis.annotators.flags import FEW_LABELS
-from crowdagg_core.analysis.clustering import cluster
+from crowdagg_core.analysis.clustering import Clustering, cluster
 from crowdagg_core.analysis.clustering.agglomeration import DRAWN, RESAMPLES
 from crowdagg_core.analysis.kinds import kind_of
 from crowdagg_core.model.annotations import Annotations
@@ -104,8 +105,14 @@ def _all_clear(data: Annotations, found: list[Finding], passed: list[str]) -> It
         )
 
 
+def tested_for_camps(data: Annotations, seed: int = 0) -> Clustering:
+    """Kept with the data, since the finding's chart needs it again."""
+    test = partial(cluster, data, "between", most=DRAWN, resamples=RESAMPLES, seed=seed)
+    return data.cached((tested_for_camps, seed), test)
+
+
 def camps(data: Annotations, seed: int) -> Iterator[Finding]:
-    tree = cluster(data, "between", most=DRAWN, resamples=RESAMPLES, seed=seed)
+    tree = tested_for_camps(data, seed)
     if tree.camps:
         yield Finding(
             "camps",
@@ -128,9 +135,7 @@ def thin(data: Annotations, _seed: int) -> Iterator[Finding]:
         gaps.append(f"{share_of(single, data.n_items)} of the items have one label, so nobody checks them.")
     if not data.named:
         gaps.append("The answers have no names, so annotators cannot be scored or weighed.")
-    elif not (data.kind == "category" and data.looks_continuous) and (
-        few := int((kind_of(data).quality(data)["checked"] < FEW_LABELS).sum())
-    ):
+    elif few := hard_to_judge(data):
         gaps.append(f"{share_of(few, data.n_annotators)} of the annotators have too few labels to judge.")
     if data.n_items < 30:
         gaps.append(f"With {counted(data.n_items, 'item')}, every figure is uncertain.")
@@ -143,6 +148,13 @@ def thin(data: Annotations, _seed: int) -> Iterator[Finding]:
             "load",
             focus=(("tab", "Gold and attributes"),),
         )
+
+
+def hard_to_judge(data: Annotations) -> int:
+    """How many annotators have too few labels that can be checked."""
+    if not data.named or (data.kind == "category" and data.looks_continuous):
+        return 0
+    return int((kind_of(data).quality(data)["checked"] < FEW_LABELS).sum())
 
 
 def has_pairs(data: Annotations) -> bool:

@@ -1,0 +1,130 @@
+"""The chart beside a finding shows the figures that its words speak of."""
+
+import re
+from dataclasses import replace
+
+import pandas as pd
+import pytest
+
+import crowdagg_core as ca
+from benchmarks import drift
+from crowdagg_core.io.datasets import SAMPLES
+from crowdagg_core.presentation.evidence import evidence_chart
+from crowdagg_core.presentation.wording import number, percent
+from tests.support.data import AWKWARD, from_rows, panel
+
+
+def words_and_chart(data, topic):
+    finding = next(own for own in ca.overview(data) if own.topic == topic)
+    return f"{finding.headline} {finding.evidence}", evidence_chart(data, topic)
+
+
+def values(chart):
+    return [value for trace in chart.data for value in trace.x if value is not None]
+
+
+def rows(chart):
+    return list(chart.layout.yaxis.ticktext)
+
+
+@pytest.mark.parametrize("sample", SAMPLES)
+def test_only_findings_without_figures_lack_a_chart(sample):
+    workspace = ca.open_dataset(sample)
+    for data in workspace.views.apply(workspace.project).values():
+        for finding in ca.overview(data):
+            if finding.topic != "clear" and evidence_chart(data, finding.topic) is None:
+                assert finding.topic in ("thin", "method") and not data.has_gold
+
+
+@pytest.mark.parametrize("case", AWKWARD)
+def test_no_chart_is_empty_on_awkward_data(case):
+    data = AWKWARD[case]()
+    charts = [evidence_chart(data, finding.topic) for finding in ca.overview(data)]
+    assert all(chart.data for chart in charts if chart is not None)
+
+
+def test_the_careless_are_shown_by_name():
+    chart = evidence_chart(ca.load_dataset("crowd"), "careless")
+    assert set(rows(chart)) == {"w02", "w09", "w18", "w23", "the middle annotator"}
+
+
+@pytest.mark.parametrize("sample", ["crowd", "ratings", "sets", "pairs", "spans"])
+def test_the_items_to_review_are_counted_as_in_the_words(sample):
+    words, chart = words_and_chart(ca.load_dataset(sample), "review")
+    doubtful, rest = map(int, values(chart))
+    assert re.search(f"{doubtful:,} of (the )?{doubtful + rest:,} ", words)
+
+
+def test_camps_show_agreement_within_and_between():
+    words, chart = words_and_chart(ca.load_dataset("two-schools"), "camps")
+    assert [round(value, 2) for value in values(chart)] == [0.74, 0.68, 0.46]
+    assert all(number(value) in words for value in values(chart))
+
+
+def test_copying_is_shown_in_a_large_crowd():
+    crowd = ca.Crowd(600, 4, labels_per_item=8, careful=24, copying=1, gold_share=0)
+    words, chart = words_and_chart(ca.simulate(crowd).data, "copying")
+    either, both = values(chart)
+    assert f"{both:.0f} of " in words and f" {either:.0f} " in words
+    assert all(f"'{name}'" in words for name in rows(chart)[0].split(", "))
+
+
+def test_among_many_categories_the_confused_pair_leads():
+    assert set(rows(evidence_chart(ca.load_dataset("classroom"), "collision"))[0].split(" + ")) == {
+        "OAR",
+        "OAU",
+    }
+
+
+def test_weak_labels_of_sets_are_shown_with_their_alpha():
+    words, chart = words_and_chart(ca.load_dataset("sets"), "collision")
+    assert f"'{rows(chart)[0]}'" in words
+
+
+def test_rejected_gold_shows_both_rates(rte):
+    gold = rte.items.gold.copy()
+    gold[::8] = 1 - gold[::8]
+    words, chart = words_and_chart(replace(rte, items=rte.items.with_labels(gold, rte.items.rulings)), "gold")
+    overall, clear = map(percent, values(chart))
+    assert f"on {overall} of the items, and on {clear} of those" in words
+
+
+def test_drift_shows_the_annotator_who_is_named():
+    words, chart = words_and_chart(
+        drift.simulated(drift.FALLS["from 90% to 60% at half-time"], 0, gold=True), "drift"
+    )
+    assert f"'{chart.data[0].name}' is getting worse" in words
+    assert chart.data[0].y[0] > chart.data[0].y[-1] + 0.15
+
+
+def test_rounds_are_compared_on_the_items_that_both_have():
+    answers = [
+        (item, name, "abc"[(item + (name == "ann" and week == 1) * (item % 2)) % 3], week)
+        for week in (1, 2)
+        for item in range(60 + 30 * (week == 1))
+        for name in ("ann", "bo", "cy")
+    ]
+    data = ca.read(pd.DataFrame(answers, columns=["item", "annotator", "label", "round"]))
+    words, chart = words_and_chart(data, "rounds")
+    assert "went from {} to {}".format(*map(number, values(chart))) in words
+
+
+def test_an_overused_label_is_shown_beside_the_peoples_use():
+    data = ca.View(models=["bot"]).apply(panel(ann="aabb" * 20, bo="aabb" * 20, bot="aaab" * 20))
+    _, chart = words_and_chart(data, "bias")
+    assert (rows(chart), values(chart)) == (["bot: 'a'"], [0.75, 0.5])
+
+
+def test_a_lenient_model_is_shown_on_its_own_items():
+    answers = [(item, name, 1 + item % 4) for item in range(80) for name in ("ann", "bo")]
+    answers += [(item, "bot", 2 + item % 8 // 4) for item in range(0, 80, 4)]
+    _, chart = words_and_chart(ca.View(models=["bot"], scale="interval").apply(from_rows(answers)), "bias")
+    assert values(chart) == pytest.approx([2.5, 1])
+
+
+def test_pairs_show_the_best_options_and_a_favoured_side():
+    data = ca.load_dataset("pairs")
+    assert rows(evidence_chart(data, "ranking")) == ca.aggregate(data).labels["option"].head(6).tolist()
+    words, chart = words_and_chart(data, "bias")
+    model, people = values(chart)
+    assert percent(model) in words and people == pytest.approx(0.5, abs=0.06)
