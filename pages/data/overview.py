@@ -27,9 +27,11 @@ if me().has_questions:
         show.chart(alpha_by_question(agreed), "questions at a glance")
     cards(compute(overview, me().project, doing="Going through the questions"))
     st.subheader(literal(f"The question '{shortened(data.question)}'"), anchor=False)
-with refusals(), st.container(horizontal=True):
-    for term, title, estimate in compute(glance.headline_figures, data, doing="Measuring agreement"):
-        show.metric(term, estimate, title)
+with refusals():
+    figures = compute(glance.headline_figures, data, doing="Measuring agreement")
+    with st.container(horizontal=True, key=f"figures-{len(figures)}"):  # look.css wraps four as two and two
+        for term, title, estimate in figures:
+            show.metric(term, estimate, title)
 if data.named:
     people, answers = st.columns(2, gap="large")
     with answers, refusals():
