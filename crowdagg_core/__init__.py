@@ -11,8 +11,12 @@ Only the names below are promised to keep working; docs/api.md describes them.
 import signal
 import sys
 
-if sys.orig_argv[1:3] == ["-m", __name__] and signal.getsignal(signal.SIGINT) != signal.SIG_IGN:
-    # These imports come before `__main__`, which could catch a Ctrl-C. It puts Python's handler back.
+# Run as `python -m`, these imports come before `__main__` could catch a Ctrl-C. It restores the handler.
+if (
+    sys.argv[:1] == ["-m"]
+    and sys.orig_argv[-len(sys.argv) :][0].removeprefix("-m") == __name__
+    and signal.getsignal(signal.SIGINT) != signal.SIG_IGN
+):
     signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 import crowdagg_core.presentation.messages  # noqa: F401  (first, since it gives every message its words)

@@ -64,7 +64,10 @@ def test_aggregating_coin_flips_comes_with_a_warning(tmp_path, capsys, accuracy)
 
 
 @pytest.mark.skipif(os.name != "posix", reason="sends a POSIX signal")
-@pytest.mark.parametrize("start", [["-m", "crowdagg_core"], ["-c", "import crowdagg_usage as c; c.main()"]])
+@pytest.mark.parametrize(
+    "start",
+    [["-m", "crowdagg_core"], ["-u", "-mcrowdagg_core"], ["-c", "import crowdagg_usage as c; c.main()"]],
+)
 def test_ctrl_c_during_the_imports_shows_no_traceback(tmp_path, start):
     (tmp_path / "pandas.py").write_text("import signal; signal.raise_signal(signal.SIGINT)")
     done = subprocess.run(
