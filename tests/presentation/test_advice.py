@@ -121,6 +121,14 @@ def test_the_paragraph_of_another_kind_cites_its_method(sample, method, cited):
     assert any(reference.startswith(cited) for reference in part.references)
 
 
+def test_the_packages_own_method_for_spans_is_credited_to_nobody_else():
+    data = ca.load_dataset("spans")
+    assert (
+        "Simpson"
+        not in presenter_of(data).report(data, ca.View(method="weighted-span-vote"), seed=0).paragraph
+    )
+
+
 def test_intervals_hold_when_a_tenth_is_double_coded():
     assert all(0.92 <= share <= 0.98 for share in coverage((0.5, 0.5), 0.8, runs=300).values())
 

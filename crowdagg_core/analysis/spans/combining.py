@@ -40,7 +40,6 @@ WAYS = {
     "weighted-span-vote": Way(
         "Weighted vote on spans",
         "A vote on whole spans in which better readers weigh more, and the sequence model tips close calls.",
-        source="simpson",
     ),
     "guided": Way(
         "Guided by gold",
