@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import cast
 
+import numpy as np
 import pandas as pd
 
 from crowdagg_core.analysis.aggregation import METHODS
 from crowdagg_core.analysis.agreement import confusions
-from crowdagg_core.analysis.annotators.copying import copying_pairs
 from crowdagg_core.analysis.annotators.flags import FEW_LABELS, flags
 from crowdagg_core.analysis.by_kind import aggregate, compare, rank, reliability, review_queue
 from crowdagg_core.analysis.judges.bench import bench_of
@@ -20,10 +21,13 @@ from crowdagg_core.analysis.sets.labels import per_label
 from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.presentation.figures import agreement, answers, charts, labels, rounds, style
 from crowdagg_core.presentation.figures.style import Figure
+from crowdagg_core.presentation.findings.categories import copying_flags
 from crowdagg_core.presentation.findings.checks import hard_to_judge, tested_for_camps
 from crowdagg_core.presentation.glance import lead_of
 from crowdagg_core.presentation.judges import beside_a_person
+from crowdagg_core.presentation.kinds import pairs
 from crowdagg_core.support.errors import CrowdaggError
+from crowdagg_core.support.messages import Message
 from crowdagg_core.support.strings import shortened
 
 _FEW = 6  # rows of a chart that shows only the first of a list
@@ -40,7 +44,15 @@ def evidence_chart(data: Annotations, topic: str) -> Figure | None:
         figure = draw(data) if draw else None
     except CrowdaggError:
         return None
-    return style.at_most(figure, _SMALL) if figure and style.row_count(figure) <= _MOST_ROWS else None
+    if not figure or _is_blank(figure) or style.row_count(figure) > _MOST_ROWS:
+        return None
+    return style.at_most(figure, _SMALL)
+
+
+def _is_blank(figure: Figure) -> bool:
+    """Whether every figure in it is undefined."""
+    drawn = (trace.z if trace.type == "heatmap" else trace.x for trace in figure.data)
+    return not any(pd.notna(np.asarray(values)).any() for values in drawn)
 
 
 def _some(shown: int, total: int, which: str = "first") -> str:
@@ -77,15 +89,14 @@ def _flagged(data: Annotations, kinds: tuple[str, ...]) -> Figure | None:
 
 
 def _copying(data: Annotations) -> Figure | None:
-    names = data.annotators.names
-    found = {(flag.annotator, flag.partner) for flag in flags(data) if flag.confirmed}
-    pairs = [pair for pair in copying_pairs(data) if (names[pair.first], names[pair.second]) in found]
-    if not (shown := pairs[: _FEW // 2]):
+    found = copying_flags(data)
+    if not (shown := found[: _FEW // 2]):
         return None
+    counts = pd.DataFrame([cast(Message, flag.evidence).values for flag in shown])
     return charts.bars(
-        [f"{shortened(names[p.first], _NAME)}, {shortened(names[p.second], _NAME)}" for p in shown],
-        {"Of either": [p.mistakes for p in shown], "The same in both": [p.shared_mistakes for p in shown]},
-        "Unusual answers" + _some(len(shown), len(pairs)),
+        [f"{shortened(flag.annotator, _NAME)}, {shortened(str(flag.partner), _NAME)}" for flag in shown],
+        {"Of either": counts["mistakes"], "The same in both": counts["shared_mistakes"]},
+        "Unusual answers" + _some(len(shown), len(found)),
         digits=0,
     )
 
@@ -116,6 +127,7 @@ def _rounds(data: Annotations) -> Figure:
         changes["figure"].map({"alpha": "α", "accuracy": "Share that matches gold"}),
         {result.first: changes["before"], result.last: changes["after"]},
         "In the two rounds",
+        as_percent=bool((changes["figure"] == "accuracy").all()),
     )
 
 
@@ -125,7 +137,8 @@ def _models(data: Annotations) -> Figure:
 
 def _biases(data: Annotations) -> Figure | None:
     bench = bench_of(data)
-    found = [(model, bias) for model, bias in zip(bench.models, biases(bench), strict=True) if bias]
+    of_model = dict(zip(bench.models, biases(bench), strict=True))
+    found = [(model, bias) for model in judges(data).table["model"] if (bias := of_model[model])]
     if not (shown := found[:_FEW]):
         return None
     title, as_percent = _MEASURES_OF_BIAS.get(data.kind, ("Answers with that label", True))
@@ -162,11 +175,16 @@ def _doubt(data: Annotations) -> Figure:
     )
 
 
-def _doubtful_labels(data: Annotations) -> Figure:
-    if data.is_small_team:  # there every disagreement is reviewed
-        return answers.splits(data)
-    doubtful = review_queue(data).doubtful
-    return charts.bars(["In doubt", "The rest"], {"": [doubtful, data.n_items - doubtful]}, "Items", digits=0)
+def _final_labels(data: Annotations) -> Figure:
+    """With gold, how many are wrong; without, how many are in doubt."""
+    queue = review_queue(data)
+    if wrong := queue.wrong:
+        counts = [wrong.wrong_on_gold, wrong.gold_items - wrong.wrong_on_gold]
+        return charts.bars(["Wrong or undecided", "Right"], {"": counts}, "Gold items", digits=0)
+    if data.is_small_team:
+        return _doubt(data)
+    counts = [queue.doubtful, data.n_items - queue.doubtful]
+    return charts.bars(["In doubt", "The rest"], {"": counts}, "Items", digits=0)
 
 
 def _coefficients(data: Annotations) -> Figure | None:
@@ -214,6 +232,10 @@ def _weakest_labels(data: Annotations) -> Figure:
     return charts.intervals(shown["label"], shown[["alpha", "alpha_low", "alpha_high"]], title)
 
 
+def _methods_for_pairs(data: Annotations) -> Figure | None:
+    return next(iter(pairs.PRESENTER.scores(data).figures), None)
+
+
 def _best_options(data: Annotations) -> Figure:
     table = aggregate(data).labels
     if "group" in table:  # scores compare only within one, and the largest comes first
@@ -250,7 +272,8 @@ _OF_ONE_KIND: dict[tuple[str, str], Draw] = {
     ("category", "reliability"): _coefficients,
     ("category", "collision"): _confusions,
     ("category", "method"): _methods,
-    ("category", "review"): _doubtful_labels,
+    ("category", "review"): _final_labels,
     ("set", "collision"): _weakest_labels,
+    ("pair", "method"): _methods_for_pairs,
     ("pair", "ranking"): _best_options,
 }

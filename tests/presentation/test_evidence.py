@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -37,10 +38,13 @@ def test_only_findings_without_figures_lack_a_chart(sample):
 
 
 @pytest.mark.parametrize("case", AWKWARD)
-def test_no_chart_is_empty_on_awkward_data(case):
+def test_agreement_has_a_chart_only_where_it_can_be_measured(case):
     data = AWKWARD[case]()
-    charts = [evidence_chart(data, finding.topic) for finding in ca.overview(data)]
-    assert all(chart.data for chart in charts if chart is not None)
+    chart = evidence_chart(data, "reliability")
+    if chart is None:
+        assert ca.reliability(data).estimates[ca.reliability(data).headline].value is None
+    else:
+        assert np.isfinite(values(chart)).any()
 
 
 def test_the_careless_are_shown_by_name():
@@ -48,7 +52,7 @@ def test_the_careless_are_shown_by_name():
     assert set(rows(chart)) == {"w02", "w09", "w18", "w23", "the middle annotator"}
 
 
-@pytest.mark.parametrize("sample", ["crowd", "ratings", "sets", "pairs", "spans"])
+@pytest.mark.parametrize("sample", ["crowd", "carcinoma", "two-schools", "ratings", "sets", "pairs", "spans"])
 def test_the_items_to_review_are_counted_as_in_the_words(sample):
     words, chart = words_and_chart(ca.load_dataset(sample), "review")
     doubtful, rest = map(int, values(chart))
@@ -128,3 +132,42 @@ def test_pairs_show_the_best_options_and_a_favoured_side():
     words, chart = words_and_chart(data, "bias")
     model, people = values(chart)
     assert percent(model) in words and people == pytest.approx(0.5, abs=0.06)
+
+
+def test_the_methods_for_pairs_are_shown_and_not_the_options():
+    assert "Win rate" in rows(evidence_chart(ca.load_dataset("pairs"), "method"))
+
+
+def test_ruled_items_are_not_left_to_review():
+    data = ca.View(rulings={"i000": "a"}).apply(panel(ann="aaab" * 10, bo="baab" * 10))
+    words, chart = words_and_chart(data, "review")
+    assert values(chart) == [9, 31] and "9 of 40" in words
+
+
+def test_a_model_that_copies_a_person_is_one_pair():
+    rng = np.random.default_rng(0)
+    said = {
+        name: "".join("abcd"[rng.integers(4) if rng.random() < 0.35 else item % 4] for item in range(300))
+        for name in ("ann", "bo", "cy", "di", "ed")
+    }
+    data = ca.View(models=["bot"], include_models=True).apply(panel(**said, bot=said["ann"]))
+    words, chart = words_and_chart(data, "copying")
+    assert words.startswith("1 pair of annotators gives") and rows(chart) == ["bot, ann"]
+    assert "{1:.0f} of the {0:.0f} ".format(*values(chart)) in words
+
+
+def test_of_many_biased_models_those_in_the_words_are_shown():
+    bots = {f"m{n}": "aaaa" * (30 - 2 * n) + "aabb" * (10 + 2 * n) for n in range(9)}
+    data = ca.View(models=list(bots)).apply(panel(ann="aabb" * 40, bo="aabb" * 40, **bots))
+    assert rows(words_and_chart(data, "bias")[1])[:2] == ["m8: 'a'", "m7: 'a'"]
+
+
+def test_a_rater_who_reverses_the_scale_stays_on_the_chart():
+    answers = [
+        (item, name, 5 - item % 5 if name == "ann" and item >= 100 else 1 + item % 5, 1 + item // 100)
+        for item in range(200)
+        for name in ("ann", "bo", "cy", "di")
+    ]
+    data = ca.read(pd.DataFrame(answers, columns=["item", "annotator", "label", "round"]))
+    _, chart = words_and_chart(ca.View(scale="interval").apply(data), "drift")
+    assert chart.layout.yaxis.range[0] < min(chart.data[0].y) < 0

@@ -20,10 +20,6 @@ def test_the_excerpt_holds_what_each_annotator_said():
     assert dict(zip(part.items, part.is_commonest.sum(axis=0), strict=True)) == {"1": 3, "2": 2, "3": 0}
 
 
-def test_splits_are_counted():
-    assert list(answers.splits(DATA).data[0].x) == [1, 1, 1]
-
-
 def test_the_headline_is_the_agreement_pages():
     figures = {term: estimate for term, _, estimate in glance.headline_figures(DATA)}
     assert figures["alpha"] == ca.reliability(DATA).estimates["alpha"]

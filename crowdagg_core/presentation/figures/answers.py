@@ -91,20 +91,3 @@ def answers_per_item(data: Annotations) -> Figure:
     sizes = np.flatnonzero(items)
     names = [f"{size}{' or more' * int(size == _MOST_BARS)}" for size in sizes]
     return charts.bars(names, {"Items": items[sizes]}, "Items, by their number of answers", digits=0)
-
-
-def splits(data: Annotations) -> Figure:
-    """How many items are unanimous, have a majority, or have none."""
-    keys, counts = np.unique(
-        data.rows.item.astype(np.int64) * len(data.categories) + data.rows.label, return_counts=True
-    )
-    most, total = np.zeros(data.n_items, int), np.bincount(data.rows.item, minlength=data.n_items)
-    np.maximum.at(most, keys // len(data.categories), counts)
-    most, total = most[total > 1], total[total > 1]
-    items = [np.sum(most == total), np.sum((most < total) & (2 * most > total)), np.sum(2 * most <= total)]
-    return charts.bars(
-        ["All agree", "A majority", "No majority"],
-        {"Items": items},
-        "Items with two or more answers",
-        digits=0,
-    )

@@ -63,6 +63,7 @@ def course(table: pd.DataFrame, annotator: str, reference: str) -> Figure:
         (annotator, "own", (style.BLUE, "circle")),
         ("The others, on the same items", "others", (style.GREY, "circle-open")),
     )
+    lowest = min(0, 1.1 * table[["own", "others"]].min(axis=None))  # a rater's score can be below zero
     return style.figure(
         [
             charts.line(name, table["label"].round(), table[key], look, as_percent=True)[0]
@@ -70,5 +71,5 @@ def course(table: pd.DataFrame, annotator: str, reference: str) -> Figure:
         ],
         320,
         xaxis=style.value_axis("Labels given so far", rangemode="tozero"),
-        yaxis=style.value_axis(title, percent=True, range=[0, 1.03]),
+        yaxis=style.value_axis(title, percent=True, range=[lowest, 1.03]),
     )
