@@ -3,7 +3,7 @@ import pandas as pd
 import crowdagg_core as ca
 from crowdagg_core.analysis.excerpt import excerpt
 from crowdagg_core.presentation import glance
-from crowdagg_core.presentation.figures import answers
+from crowdagg_core.presentation.figures import answers, style
 
 DATA = ca.read(
     pd.DataFrame({"item": list("111222333"), "annotator": list("abc" * 3), "label": list("xxxxyyxyz")})
@@ -30,3 +30,8 @@ def test_close_ratings_share_a_shade():
     data = ca.read(pd.DataFrame(rows, columns=["item", "annotator", "label"]))
     shades = answers.who_said_what(ca.View(scale="interval").apply(data)).data[0].z
     assert (shades == shades[0]).all() and list(shades[0]) == sorted(2 * list(range(6)))
+
+
+def test_a_thinned_axis_names_both_its_ends():
+    axis = style.named_axis(range(14), most=12)
+    assert (axis["ticktext"][0], axis["ticktext"][-1], len(axis["tickvals"])) == ("0", "13", 7)

@@ -67,7 +67,8 @@ def habits(table: pd.DataFrame, column: str, title: str, usual: float | None) ->
     """Each rater's offset against their noise or their spread."""
     table = table.dropna(subset=["offset", column]).nlargest(_MOST_POINTS, "checked")
     is_flagged = (table["flags"] != "").to_numpy()
-    named = is_flagged | (len(table) <= _MOST_NAMED)
+    # Many names would print over each other, so only the busiest of the flagged have theirs.
+    named = (is_flagged & (is_flagged.cumsum() <= _MOST_NAMED // 2)) | (len(table) <= _MOST_NAMED)
     dots = {
         "type": "scatter",
         "mode": "markers+text",

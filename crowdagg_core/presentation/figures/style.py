@@ -83,11 +83,12 @@ def named_axis(
     """Names at positions 0, 1, 2, …, so that '007' or '2020-01' is never read as a number or a date."""
     texts = literals(names, width)
     every = -(-len(texts) // most) or 1
+    ticks = np.linspace(0, len(texts) - 1, -(-len(texts) // every)).round().astype(int).tolist()  # both ends
     span = [-0.5, len(texts) - 0.5]
     return {
         "type": "linear",
-        "tickvals": list(range(0, len(texts), every)),
-        "ticktext": texts[::every],
+        "tickvals": ticks,
+        "ticktext": [texts[tick] for tick in ticks],
         "range": span[::-1] if downward else span,
         "showgrid": False,
         "zeroline": False,
