@@ -1,6 +1,6 @@
 """A small chart beside each finding, of the figures that its words speak of."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import cast
 
@@ -9,7 +9,7 @@ import pandas as pd
 
 from crowdagg_core.analysis.aggregation import METHODS
 from crowdagg_core.analysis.agreement import confusions
-from crowdagg_core.analysis.annotators.flags import FEW_LABELS, flags
+from crowdagg_core.analysis.annotators.flags import FEW_LABELS, Flag
 from crowdagg_core.analysis.by_kind import aggregate, compare, rank, reliability, review_queue
 from crowdagg_core.analysis.judges.bench import bench_of
 from crowdagg_core.analysis.judges.bias import biases
@@ -20,19 +20,21 @@ from crowdagg_core.analysis.rounds.changes import by_round
 from crowdagg_core.analysis.sets.labels import per_label
 from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.presentation.figures import agreement, answers, charts, labels, rounds, style
+from crowdagg_core.presentation.figures.questions import with_usual_marks
 from crowdagg_core.presentation.figures.style import Figure
-from crowdagg_core.presentation.findings.categories import copying_flags
+from crowdagg_core.presentation.findings.categories import confirmed_flags, copying_flags
 from crowdagg_core.presentation.findings.checks import hard_to_judge, tested_for_camps
+from crowdagg_core.presentation.findings.judges import verdict_of
 from crowdagg_core.presentation.glance import lead_of
-from crowdagg_core.presentation.judges import beside_a_person
+from crowdagg_core.presentation.glossary import TERMS
 from crowdagg_core.presentation.kinds import pairs
 from crowdagg_core.support.errors import CrowdaggError
 from crowdagg_core.support.messages import Message
 from crowdagg_core.support.strings import shortened
 
 _FEW = 6  # rows of a chart that shows only the first of a list
+_PAIRED = 4  # the same, where a row has two bars
 _MOST_ROWS = 20
-_MOST_CATEGORIES = 8  # in a matrix of this width
 _SMALL = 300  # pixels
 _NAME = 16  # characters of a name that shares its row with another
 
@@ -55,8 +57,8 @@ def _is_blank(figure: Figure) -> bool:
     return not any(pd.notna(np.asarray(values)).any() for values in drawn)
 
 
-def _some(shown: int, total: int, which: str = "first") -> str:
-    return f" (the {which} {shown} of {total:,})" * (shown < total)
+def _some(shown: int, total: int, which: str = "") -> str:
+    return f" ({f'the {which} ' * bool(which)}{shown} of {total:,})" * (shown < total)
 
 
 def _leading(page: str, data: Annotations) -> Figure | None:
@@ -68,31 +70,68 @@ def _leading(page: str, data: Annotations) -> Figure | None:
     return section.figures[0] if section and section.figures else None
 
 
-def _flagged(data: Annotations, kinds: tuple[str, ...]) -> Figure | None:
-    """Those whom the finding is about, beside the middle annotator."""
-    table = rank(data).table.query("checked > 0")
-    if data.kind == "category":
-        named = {flag.annotator for flag in flags(data) if flag.confirmed and flag.kind in kinds}
-    else:
-        named = set(table["annotator"][table["flags"] != ""])
-    shown = table[table["annotator"].isin(named)].nsmallest(_FEW, "quality")
-    if shown.empty:
+def _evidence_of(flags: Sequence[Flag]) -> pd.DataFrame:
+    """The values in each flag's sentence."""
+    return pd.DataFrame([cast(Message, flag.evidence).values for flag in flags])
+
+
+def _careless(data: Annotations) -> Figure | None:
+    """Those who have the flag that the words explain."""
+    if not (found := confirmed_flags(data, "chance", "constant")):
         return None
-    middle = table.sort_values("quality").iloc[[len(table) // 2]]
-    return charts.intervals(
-        [*shown["annotator"], "the middle annotator"],
-        pd.concat([shown, middle])[["quality", "quality_low", "quality_high"]],
-        "Quality, with 95% interval" + _some(len(shown), len(named), "lowest"),
+    shown = [flag for flag in found if flag.kind == found[0].kind][:_PAIRED]
+    values = _evidence_of(shown)
+    title, beside, column = (
+        ("Answers that match", "By chance", "chance")
+        if found[0].kind == "chance"
+        else ("Their commonest label", "The crowd", "usual")
+    )
+    return charts.bars(
+        [flag.annotator for flag in shown],
+        {"The annotator": [part / whole for part, whole in values["share"]], beside: values[column]},
+        title + _some(len(shown), len(found)),
         as_percent=True,
-        colours=[*[style.RED] * len(shown), style.BLUE],
+        colours=[style.RED, style.GREY],
+    )
+
+
+def _swapped(data: Annotations) -> Figure | None:
+    if not (found := confirmed_flags(data, "swapped")):
+        return None
+    shown = found[:_FEW]
+    return charts.bars(
+        [flag.annotator for flag in shown],
+        {"": [part / whole for part, whole in _evidence_of(shown)["share"]]},
+        "Such items that they swap" + _some(len(shown), len(found)),
+        as_percent=True,
+        colours=[style.RED],
+    )
+
+
+def _unlike_the_rest(data: Annotations) -> Figure | None:
+    """The figure behind the flag that the words explain, beside that of annotators without a flag."""
+    result = rank(data)
+    if result.flags.empty:
+        return None
+    flag, table = result.flags["flag"].iloc[0], result.table.set_index("annotator")
+    column = _COLUMN_OF_FLAG.get(flag, "quality")
+    names = result.flags.loc[result.flags["flag"] == flag, "annotator"].head(_FEW).tolist()
+    usual = table.loc[table["flags"] == "", column].median()
+    return charts.bars(
+        [*names, "Median of the unflagged"],
+        {"": [*table.loc[names, column], usual]},
+        TERMS[column].title + _some(len(names), result.flags["annotator"].nunique()),
+        as_percent=TERMS[column].percent,
+        digits=2,
+        colours=[[*[style.RED] * len(names), style.GREY]],
     )
 
 
 def _copying(data: Annotations) -> Figure | None:
     found = copying_flags(data)
-    if not (shown := found[: _FEW // 2]):
+    if not (shown := found[:_PAIRED]):
         return None
-    counts = pd.DataFrame([cast(Message, flag.evidence).values for flag in shown])
+    counts = _evidence_of(shown)
     return charts.bars(
         [f"{shortened(flag.annotator, _NAME)}, {shortened(str(flag.partner), _NAME)}" for flag in shown],
         {"Of either": counts["mistakes"], "The same in both": counts["shared_mistakes"]},
@@ -132,14 +171,24 @@ def _rounds(data: Annotations) -> Figure:
 
 
 def _models(data: Annotations) -> Figure:
-    return beside_a_person(judges(data), _FEW, narrow=True)
+    """The test's own measure. Agreement with the people can order the models differently."""
+    table = judges(data).table
+    shown = table.sort_values("winning_rate", ascending=False, kind="stable").head(_FEW)
+    chart = charts.intervals(
+        shown["model"],
+        shown[["winning_rate"]].assign(low=np.nan, high=np.nan),
+        "People whom it matches" + _some(len(shown), len(table), "best"),
+        as_percent=True,
+        notes=[verdict_of(row) for row in shown.itertuples()],
+    )
+    return chart.update_layout(shapes=style.upright_rule(0.5), xaxis_range=[-0.08, 1.08])
 
 
 def _biases(data: Annotations) -> Figure | None:
     bench = bench_of(data)
     of_model = dict(zip(bench.models, biases(bench), strict=True))
     found = [(model, bias) for model in judges(data).table["model"] if (bias := of_model[model])]
-    if not (shown := found[:_FEW]):
+    if not (shown := found[:_PAIRED]):
         return None
     title, as_percent = _MEASURES_OF_BIAS.get(data.kind, ("Answers with that label", True))
     return charts.bars(
@@ -187,16 +236,15 @@ def _final_labels(data: Annotations) -> Figure:
     return charts.bars(["In doubt", "The rest"], {"": counts}, "Items", digits=0)
 
 
-def _coefficients(data: Annotations) -> Figure | None:
+def _agreement(data: Annotations) -> Figure:
     result = reliability(data)
-    return None if result.alpha is None else agreement.coefficients(result)
+    alpha = result.estimates[result.headline]
+    values = pd.DataFrame([(alpha.value, alpha.low, alpha.high)], dtype=float)
+    return with_usual_marks(charts.intervals(["α"], values, "Krippendorff's α, with 95% interval"), values)
 
 
 def _confusions(data: Annotations) -> Figure:
-    result = confusions(data)
-    if len(result.doubled.rows) > _MOST_CATEGORIES:
-        return agreement.distinction_test(result, _FEW)
-    return agreement.confusion_map(result.doubled, agreement.GIVEN_ONE, narrow=True)
+    return agreement.distinction_test(confusions(data), _FEW)
 
 
 def _rejected_gold(data: Annotations) -> Figure:
@@ -215,6 +263,10 @@ def _methods(data: Annotations) -> Figure | None:
         return labels.accuracy(comparison)
     if comparison.in_use not in comparison.results or len(comparison.results) < 2:
         return None
+    result = comparison.results[comparison.in_use]
+    if result.fit.fell_back and result.undecided:
+        counts = [result.undecided, data.n_items - result.undecided]
+        return charts.bars(["Undecided", "Decided"], {"": counts}, "Items", digits=0)
     same = comparison.mutual_agreement[comparison.in_use].drop(comparison.in_use)
     return charts.bars(
         [METHODS[name].title for name in same.index],
@@ -245,6 +297,14 @@ def _best_options(data: Annotations) -> Figure:
     return charts.intervals(shown["option"], shown[["score", "low", "high"]], title)
 
 
+_COLUMN_OF_FLAG = {
+    **dict.fromkeys(["lenient", "harsh"], "offset"),
+    **dict.fromkeys(["many labels", "few labels"], "labels_an_answer"),
+    **dict.fromkeys(["long spans", "short spans"], "characters_longer"),
+    "narrow": "spread",
+    "noisy": "noise",
+    "one side": "left_share",
+}
 # An axis title, and whether the figure is a share.
 _MEASURES_OF_BIAS = {
     "pair": ("Picks of the left side", True),
@@ -253,11 +313,11 @@ _MEASURES_OF_BIAS = {
 }
 Draw = Callable[[Annotations], Figure | None]
 _OF_ANY_KIND: dict[str, Draw] = {
-    "reliability": partial(_leading, "agreement"),
+    "reliability": _agreement,
     "collision": partial(_leading, "confusions"),
     "method": partial(_leading, "aggregators"),
-    "careless": partial(_flagged, kinds=("constant", "chance")),
-    "swapped": partial(_flagged, kinds=("swapped",)),
+    "careless": _unlike_the_rest,
+    "swapped": _swapped,
     "copying": _copying,
     "camps": _camps,
     "drift": _drift,
@@ -269,7 +329,8 @@ _OF_ANY_KIND: dict[str, Draw] = {
     "thin": _gaps,
 }
 _OF_ONE_KIND: dict[tuple[str, str], Draw] = {
-    ("category", "reliability"): _coefficients,
+    ("category", "careless"): _careless,
+    ("span", "reliability"): partial(_leading, "agreement"),
     ("category", "collision"): _confusions,
     ("category", "method"): _methods,
     ("category", "review"): _final_labels,

@@ -4,7 +4,7 @@ import pandas as pd
 
 from crowdagg_core.analysis.annotators import alt_test
 from crowdagg_core.analysis.judges import systems, together
-from crowdagg_core.analysis.judges.verdicts import CAN, Judges, departures, judges
+from crowdagg_core.analysis.judges.verdicts import CAN, departures, judges
 from crowdagg_core.analysis.projects import for_each_question
 from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.model.project import Project, table_of
@@ -50,26 +50,23 @@ def judges_for_report(data: Annotations) -> Section:
 def _verdicts(asked: Asked) -> Section:
     project, question, epsilon = asked
     result = judges(project[question], epsilon)
-    return Section("", judges_in_words(result), [beside_a_person(result)], notes=result.warnings)
-
-
-def beside_a_person(result: Judges, most: int = charts.MOST_ROWS, narrow: bool = False) -> style.Figure:
-    """Each model's agreement with the people. A narrow chart leaves the verdicts to the colours."""
-    table, ends = result.table.head(most), ("", "_low", "_high")
+    table, ends = result.table.head(charts.MOST_ROWS), ("", "_low", "_high")
     ceiling = table.loc[[table["items"].idxmax()], [f"ceiling{end}" for end in ends]].to_numpy()
     values = pd.DataFrame([*ceiling, *table[[f"with_people{end}" for end in ends]].to_numpy()])
-    measure = "Agreement with the people" if narrow else f"{_MEASURES[result.measure]}, with 95% interval"
-    verdicts = (f"{number(row.with_people)}, {verdict_of(row)}" for row in table.itertuples())
-    return charts.intervals(
+    chart = charts.intervals(
         ["A person (the ceiling)", *table["model"]],
         values,
-        measure + f" (the best {len(table)} of {len(result.table):,})" * (len(table) < len(result.table)),
+        f"{_MEASURES[result.measure]}, with 95% interval",
         colours=[
             style.GREY,
             *(style.GREEN if verdict == CAN else style.BLUE for verdict in table["verdict"]),
         ],
-        notes=() if narrow else [number(ceiling[0, 0]), *verdicts],
+        notes=[
+            number(ceiling[0, 0]),
+            *(f"{number(row.with_people)}, {verdict_of(row)}" for row in table.itertuples()),
+        ],
     )
+    return Section("", judges_in_words(result), [chart], notes=result.warnings)
 
 
 def _each_model(asked: Asked) -> Section:

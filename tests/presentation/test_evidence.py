@@ -47,9 +47,35 @@ def test_agreement_has_a_chart_only_where_it_can_be_measured(case):
         assert np.isfinite(values(chart)).any()
 
 
-def test_the_careless_are_shown_by_name():
-    chart = evidence_chart(ca.load_dataset("crowd"), "careless")
-    assert set(rows(chart)) == {"w02", "w09", "w18", "w23", "the middle annotator"}
+@pytest.mark.parametrize(("topic", "crowd"), [("careless", {"random": 2}), ("swapped", {"adversarial": 1})])
+def test_the_flagged_annotator_in_the_words_leads_with_the_same_share(topic, crowd):
+    data = ca.simulate(ca.Crowd(300, 4, labels_per_item=6, careful=12, **crowd)).data
+    words, chart = words_and_chart(data, topic)
+    assert re.search(f"'{rows(chart)[0]}' (matches|gives) .*? on {percent(values(chart)[0])} ", words)
+
+
+@pytest.mark.parametrize(("sample", "digits"), [("ratings", 2), ("sets", 2), ("spans", 1)])
+def test_other_kinds_show_the_figure_behind_the_flag(sample, digits):
+    words, chart = words_and_chart(ca.load_dataset(sample), "careless")
+    assert re.search(f"'{rows(chart)[0]}': \\w+ {number(values(chart)[0], digits)} ", words)
+
+
+def test_agreement_stands_beside_the_marks_that_the_words_name():
+    words, chart = words_and_chart(ca.load_dataset("carcinoma"), "reliability")
+    assert f"is {number(values(chart)[0])} " in words
+    assert [shape.x0 for shape in chart.layout.shapes] == [0.667, 0.8] and chart.layout.xaxis.range[0] <= 0
+
+
+def test_models_are_shown_by_the_measure_of_the_test():
+    data = ca.load_dataset("models")
+    chart = evidence_chart(data, "models")
+    rates = ca.alt_test(data).table.set_index("model")["winning_rate"]
+    assert values(chart) == rates[rows(chart)].tolist()
+    assert chart.layout.yaxis2.ticktext[0] == "can stand in"
+
+
+def test_two_annotators_see_how_many_items_stay_undecided():
+    assert values(evidence_chart(panel(ann="aaab" * 10, bo="baab" * 10), "method")) == [10, 30]
 
 
 @pytest.mark.parametrize("sample", ["crowd", "carcinoma", "two-schools", "ratings", "sets", "pairs", "spans"])

@@ -1,6 +1,7 @@
 """Figures over all questions of a project."""
 
 import numpy as np
+import pandas as pd
 
 from crowdagg_core.analysis.agreement.summary import RELIABLE, TENTATIVE
 from crowdagg_core.analysis.projects import ProjectRanking, ProjectReliability
@@ -29,9 +30,14 @@ def alpha_by_question(result: ProjectReliability) -> Figure:
             for row in table.itertuples()
         ],
     )
+    return with_usual_marks(figure, table[["alpha", "alpha_low"]])
+
+
+def with_usual_marks(figure: Figure, values: pd.DataFrame) -> Figure:
+    """Krippendorff's two marks, on an axis that reaches from 0 or the lowest value to 1."""
     marks = (TENTATIVE, RELIABLE)
     place = {"yref": "paper", "y": 1, "yanchor": "bottom", "showarrow": False}
-    lowest = np.nanmin([0, *table["alpha_low"], *table["alpha"]])
+    lowest = np.nanmin([0, *values.to_numpy(float).ravel()])
     return figure.update_layout(
         shapes=[shape for mark in marks for shape in style.upright_rule(mark)],
         annotations=[{"x": mark, "text": f"{mark:g}", **place} for mark in marks],

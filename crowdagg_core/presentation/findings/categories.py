@@ -72,7 +72,7 @@ def _about(flag: Flag) -> str:
     return f"'{shortened(flag.annotator)}' {flag.evidence[0].lower()}{flag.evidence[1:]}"
 
 
-def _confirmed(data: Annotations, *kinds: str) -> list[Flag]:
+def confirmed_flags(data: Annotations, *kinds: str) -> list[Flag]:
     """The busiest annotator's first."""
     chosen = (flag for flag in flags(data) if flag.confirmed and flag.kind in kinds)
     return sorted(chosen, key=lambda flag: -data.workload[data.annotators.codes[flag.annotator]])
@@ -81,27 +81,27 @@ def _confirmed(data: Annotations, *kinds: str) -> list[Flag]:
 def copying_flags(data: Annotations) -> list[Flag]:
     """One for each pair. Two people are both flagged, but of a model and a person only the model is."""
     of_pair: dict[frozenset[str | None], Flag] = {}
-    for flag in _confirmed(data, "copying"):
+    for flag in confirmed_flags(data, "copying"):
         of_pair.setdefault(frozenset((flag.annotator, flag.partner)), flag)
     return list(of_pair.values())
 
 
 def _annotators(data: Annotations, _seed: int) -> Iterator[Finding]:
     data.require_categories(Message("flagging"))
-    if careless := _confirmed(data, "chance", "constant"):
+    if careless := confirmed_flags(data, "chance", "constant"):
         names = [flag.annotator for flag in careless]
         given = int(data.workload[data.annotators.find(names)].sum())
         effect, action = _leaving_out(data, names)
         headline = (
             f"{counted(len(names), 'annotator gives', 'annotators give')} {percent(given / len(data.rows))} "
             "of the labels, at near chance"
-            + (" or nearly always the same." if _confirmed(data, "constant") else ".")
+            + (" or nearly always the same." if confirmed_flags(data, "constant") else ".")
         )
         evidence = (
             f"They are {listed(names, 7, quote=True)}. " * (len(names) > 1) + _about(careless[0]) + effect
         )
         yield Finding("careless", WARNING, headline, evidence, "rankings", action, _FLAGS)
-    if swapping := _confirmed(data, "swapped"):
+    if swapping := confirmed_flags(data, "swapped"):
         names = [flag.annotator for flag in swapping]
         effect, action = _leaving_out(data, names)
         evidence = f"{_about(swapping[0])} Ask how they read the labels.{effect}"

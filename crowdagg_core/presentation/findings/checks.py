@@ -86,8 +86,9 @@ def _all_clear(data: Annotations, found: list[Finding], passed: list[str]) -> It
         or any(finding.tone == WARNING for finding in found)
     ):
         return
+    is_blind = not (data.has_gold or data.reference)
     evidence = " ".join(
-        [*passed, *["Without gold, errors that all annotators share cannot be seen."] * (not data.has_gold)]
+        [*passed, *["Without gold, errors that all annotators share cannot be seen."] * is_blind]
     )
     if standing(alpha) in ("reliable", "tentative"):
         yield Finding("clear", GOOD, "Nothing is wrong that these checks can find.", evidence, "rankings")

@@ -63,15 +63,16 @@ def judges_in_words(result: Judges) -> tuple[str, str]:
 
 def findings_on_models(data: Annotations, _seed: int = 0) -> Iterator[Finding]:
     if unmarked := unmarked_models(data):
-        look = counted(
+        is_one = len(unmarked) == 1
+        headline = counted(
             len(unmarked),
-            "annotator looks like a model, but counts",
-            "annotators look like models, but count",
+            "annotator looks like a model, but counts as a person.",
+            "annotators look like models, but count as people.",
         )
-        headline = f"{look} as people."
         evidence = (
-            f"{listed(unmarked, 8, quote=True)} may be models. Unmarked, they shape the consensus that "
-            "people are held against."
+            f"{listed(unmarked, 8, quote=True)} may be "
+            + ("a model. Unmarked, it shapes" if is_one else "models. Unmarked, they shape")
+            + " the consensus that people are held against."
         )
         yield Finding(
             "unmarked",
