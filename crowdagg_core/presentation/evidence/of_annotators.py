@@ -84,9 +84,10 @@ def unlike_the_rest(data: Annotations) -> Figure | None:
     result = rank(data)
     if result.flags.empty:
         return None
-    flag, table = result.flags["flag"].iloc[0], result.table.set_index("annotator")
-    column = _COLUMN_OF_FLAG.get(flag, "quality")
-    names = result.flags.loc[result.flags["flag"] == flag, "annotator"].head(FEW).tolist()
+    table = result.table.set_index("annotator")
+    columns = result.flags["flag"].map(_COLUMN_OF_FLAG).fillna("quality")
+    column = columns.iloc[0]
+    names = result.flags.loc[columns == column, "annotator"].drop_duplicates().head(FEW).tolist()
     usual = table.loc[table["flags"] == "", column].median()
     return charts.bars(
         [*names, "Median of the unflagged"],
