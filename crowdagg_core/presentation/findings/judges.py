@@ -80,7 +80,7 @@ def findings_on_models(data: Annotations, _seed: int = 0) -> Iterator[Finding]:
             headline,
             evidence,
             "judges",
-            Action("Mark them as models", models=tuple(unmarked)),
+            Action("Mark it as a model" if is_one else "Mark them as models", models=tuple(unmarked)),
         )
     if data.models:
         result = judges(data)
