@@ -5,8 +5,6 @@ from collections.abc import Callable
 from crowdagg_core.analysis.agreement import confusions, reliability
 from crowdagg_core.analysis.agreement.breakdowns import level_table, views_of_levels
 from crowdagg_core.analysis.annotators import rank
-from crowdagg_core.analysis.clustering import cluster
-from crowdagg_core.analysis.clustering.agglomeration import DRAWN, RESAMPLES
 from crowdagg_core.analysis.evaluation import compare
 from crowdagg_core.analysis.review.queue import review_queue
 from crowdagg_core.model.annotations import Annotations
@@ -14,6 +12,7 @@ from crowdagg_core.model.view import View
 from crowdagg_core.presentation.export.methods_text import choices_in_words, methods_paragraph
 from crowdagg_core.presentation.findings import verdicts
 from crowdagg_core.presentation.findings.categories import findings_on_categories
+from crowdagg_core.presentation.findings.checks import tested_for_camps
 from crowdagg_core.presentation.findings.labels import methods_in_words, queue_in_words
 from crowdagg_core.presentation.sections import Part, Section
 from crowdagg_core.support import progress
@@ -73,7 +72,7 @@ def report_on_categories(raw: Annotations, view: View, *, seed: int) -> Part:
         )
 
     def clusters_section(section: Section) -> None:
-        tree = cluster(data, "between", most=DRAWN, resamples=RESAMPLES, seed=seed)
+        tree = tested_for_camps(data, seed)
         section.lead = verdicts.clusters_in_words(tree)
         section.notes = (
             *tree.notices,

@@ -107,7 +107,7 @@ def _all_clear(data: Annotations, found: list[Finding], passed: list[str]) -> It
 
 
 def tested_for_camps(data: Annotations, seed: int = 0) -> Clustering:
-    """Kept with the data, since the finding's chart needs it again."""
+    """Kept with the data, since the finding's chart and the report need it again."""
     test = partial(cluster, data, "between", most=DRAWN, resamples=RESAMPLES, seed=seed)
     return data.cached((tested_for_camps, seed), test)
 

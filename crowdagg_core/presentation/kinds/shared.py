@@ -8,8 +8,7 @@ from crowdagg_core.analysis.agreement import pairwise, reliability_by_group
 from crowdagg_core.analysis.agreement.coefficients import headline_scale
 from crowdagg_core.analysis.agreement.summary import standing
 from crowdagg_core.analysis.by_kind import compare, rank, reliability, review_queue
-from crowdagg_core.analysis.clustering import cluster
-from crowdagg_core.analysis.clustering.agglomeration import DRAWN, RESAMPLES
+from crowdagg_core.analysis.clustering.agglomeration import DRAWN
 from crowdagg_core.analysis.kinds import TITLES, kind_of, method_of
 from crowdagg_core.analysis.results import MethodScores
 from crowdagg_core.analysis.rounds.periods import has_rounds
@@ -263,7 +262,7 @@ class InPanels:
         )
 
     def _clusters(self, data: Annotations) -> Section:
-        tree = cluster(data, "between", most=DRAWN, resamples=RESAMPLES)
+        tree = checks.tested_for_camps(data)
         return Section(
             "",
             verdicts.clusters_in_words(tree),
