@@ -10,7 +10,6 @@ from crowdagg_core.analysis.annotators.flags import Flag
 from crowdagg_core.analysis.by_kind import rank
 from crowdagg_core.analysis.judges.bench import bench_of
 from crowdagg_core.analysis.judges.bias import biases
-from crowdagg_core.analysis.judges.verdicts import judges
 from crowdagg_core.analysis.rounds import trends
 from crowdagg_core.model.annotations import Annotations
 from crowdagg_core.presentation.evidence.cutting import FEW, some
@@ -18,7 +17,7 @@ from crowdagg_core.presentation.figures import charts, rounds, style
 from crowdagg_core.presentation.figures.style import Figure
 from crowdagg_core.presentation.findings.categories import confirmed_flags, copying_flags
 from crowdagg_core.presentation.findings.checks import tested_for_camps
-from crowdagg_core.presentation.findings.judges import verdict_of
+from crowdagg_core.presentation.findings.judges import judged, verdict_of
 from crowdagg_core.presentation.glossary import TERMS
 from crowdagg_core.support.messages import Message
 from crowdagg_core.support.strings import shortened
@@ -133,7 +132,7 @@ def drift(data: Annotations) -> Figure | None:
 
 def models(data: Annotations) -> Figure:
     """The test's own measure. Agreement with the people can order the models differently."""
-    table = judges(data).table
+    table = judged(data).table
     shown = table.sort_values("winning_rate", ascending=False, kind="stable").head(FEW)
     chart = charts.intervals(
         shown["model"],
@@ -148,7 +147,7 @@ def models(data: Annotations) -> Figure:
 def model_biases(data: Annotations) -> Figure | None:
     bench = bench_of(data)
     of_model = dict(zip(bench.models, biases(bench), strict=True))
-    found = [(model, bias) for model in judges(data).table["model"] if (bias := of_model[model])]
+    found = [(model, bias) for model in judged(data).table["model"] if (bias := of_model[model])]
     if not (shown := found[:_PAIRED]):
         return None
     title, as_percent = _MEASURES_OF_BIAS.get(data.kind, ("Answers with that label", True))

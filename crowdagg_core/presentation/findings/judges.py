@@ -7,7 +7,7 @@ import numpy as np
 
 from crowdagg_core.analysis.judges.marking import likely_models
 from crowdagg_core.analysis.judges.verdicts import CAN, CANNOT, OPEN, Judges, judges
-from crowdagg_core.model.annotations import Annotations
+from crowdagg_core.model.annotations import Annotations, derived
 from crowdagg_core.model.project import Project
 from crowdagg_core.presentation.findings.finding import NOTE, WARNING, Action, Finding
 from crowdagg_core.presentation.wording import counted, listed
@@ -61,6 +61,12 @@ def judges_in_words(result: Judges) -> tuple[str, str]:
     return headline, " ".join(evidence)
 
 
+@derived
+def judged(data: Annotations) -> Judges:
+    """Kept with the data, since the charts of both findings need it again."""
+    return judges(data)
+
+
 def findings_on_models(data: Annotations, _seed: int = 0) -> Iterator[Finding]:
     if unmarked := unmarked_models(data):
         is_one = len(unmarked) == 1
@@ -83,7 +89,7 @@ def findings_on_models(data: Annotations, _seed: int = 0) -> Iterator[Finding]:
             Action("Mark it as a model" if is_one else "Mark them as models", models=tuple(unmarked)),
         )
     if data.models:
-        result = judges(data)
+        result = judged(data)
         headline, evidence = judges_in_words(result)
         yield Finding("models", NOTE, headline, " ".join([evidence, *result.warnings[:2]]), "judges")
         if len(biased := result.table[result.table["bias"] != ""]):
